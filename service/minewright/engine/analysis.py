@@ -1,0 +1,67 @@
+"""What can be said about a board."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from msgspec import Meta, Struct
+
+from minewright.engine.board import Board
+from minewright.engine.errors import TooComplex
+from minewright.engine.kernels.deduce import GUESS, UNDECIDED
+from minewright.engine.kernels.solve import EXACT_STEPS
+from minewright.engine.kernels.survey import measure, play_out
+from minewright.engine.percentiles import bbbv_percentile
+from minewright.engine.workspace import TIER_CODES, workspace
+
+Grade: TypeAlias = Literal["single", "subset", "overlap", "exact", "guess"]
+
+GRADES: dict[int, Grade] = {code: tier for tier, code in TIER_CODES.items() if tier}
+GRADES[GUESS] = "guess"
+
+
+class Analysis(Struct, frozen=True):
+    """A board's measures, and the logic that it needs."""
+
+    bbbv: Annotated[int, Meta(description="3BV: the fewest left clicks that clear the board.")]
+    bbbv_percentile: Annotated[
+        float | None,
+        Meta(description="The percentage of fair deals (centre click, `opening`) with a lower 3BV. Presets only."),
+    ]
+    openings: Annotated[int, Meta(description="Patches of touching blanks.")]
+    islands: Annotated[int, Meta(description="Patches of touching numbers that no opening reveals.")]
+    zini: Annotated[int, Meta(description="Greedy ZiNi: the clicks needed with flags and chords.")]
+    density: Annotated[float, Meta(description="Mines over cells.")]
+    number_counts: Annotated[list[int], Meta(description="How many safe cells show each of 0 to 8.")]
+    first_click_opens: Annotated[int | None, Meta(description="Cells that the first click reveals; null without one.")]
+    logic: Annotated[
+        Grade | None,
+        Meta(description="The lowest tier that clears the board. Null without a first click, or if out of budget."),
+    ]
+    no_guess: Annotated[bool | None, Meta(description="Whether some tier clears the board; null where `logic` is.")]
+
+
+def analyze(board: Board, steps: int = EXACT_STEPS) -> Analysis:
+    """With fewer `steps` than the full budget, running out raises TooComplex: the full budget might have decided."""
+    space = workspace()
+    space.take_board(board.width, board.height, board.layout, board.first_click)
+    opens, grade = None, None
+    if board.first_click is not None:
+        opens, code = play_out(space.field, space.counter, steps)
+        if code == UNDECIDED and steps < EXACT_STEPS:
+            raise TooComplex("Grading this board needs the full budget.")
+        grade = GRADES.get(code)
+    bbbv, openings, islands, zini = measure(space.field, space.clicker, space.numbers)
+    number_counts = space.numbers.tolist()
+    cells = board.width * board.height
+    mines = cells - sum(number_counts)
+    return Analysis(
+        bbbv,
+        bbbv_percentile(board.width, board.height, mines, bbbv),
+        openings,
+        islands,
+        zini,
+        round(mines / cells, 4),
+        number_counts,
+        opens,
+        grade,
+        None if grade is None else grade != "guess",
+    )

@@ -1,0 +1,84 @@
+"""Hints: what is certain in a position, each cell's chance, and why."""
+
+from typing import Annotated
+
+import numpy as np
+from msgspec import Meta, Struct
+
+from minewright.engine.cell import Cell, all_cells
+from minewright.engine.errors import ContradictoryPosition, TooComplex
+from minewright.engine.explain import Step, cell_at, explain
+from minewright.engine.kernels.frontier import CONTRADICTION, MAX_NODES, TOO_COMPLEX, WRONG_TOTAL
+from minewright.engine.kernels.position import FLAGGED, weigh_view
+from minewright.engine.kernels.records import Array
+from minewright.engine.spec import check_range
+from minewright.engine.view import View
+from minewright.engine.workspace import workspace
+
+
+class Hint(Struct, frozen=True):
+    """All that can be known about a position."""
+
+    safe: Annotated[list[Cell], Meta(description="Every covered or flagged cell that is certainly safe.")]
+    mined: Annotated[list[Cell], Meta(description="Every covered or flagged cell that is certainly a mine.")]
+    wrong_flags: Annotated[list[Cell], Meta(description="Flagged cells that are certainly safe.")]
+    probabilities: Annotated[
+        list[list[float | None]],
+        Meta(description="Rows of each cell's chance of a mine, to 12 decimals; null if revealed. 0 and 1 are exact."),
+    ]
+    steps: Annotated[list[Step], Meta(description="The easiest way to one safe cell. Empty if nothing is safe.")]
+    best_guess: Annotated[Cell | None, Meta(description="Where nothing is safe, a cell with the lowest chance.")]
+
+
+def hint(view: View, mines: int, node_limit: int = MAX_NODES) -> Hint:
+    check_range("mines", mines, 0, len(view.cells), " (the cells of the view)")
+    space, chances = workspace(), np.empty(len(view.cells))
+    status, culprit = weigh_view(
+        space.position, space.counter, view.cells, view.width, view.height, mines, node_limit, chances
+    )
+    _raise_for(status, culprit, view, mines)
+    cells = all_cells(view.width, view.height)
+    safe = (chances == 0).nonzero()[0].tolist()
+    safe_cells = [cells[index] for index in safe]
+    return Hint(
+        safe_cells,
+        [cells[index] for index in (chances == 1).nonzero()[0].tolist()],
+        [cells[index] for index in safe if view.cells[index] == FLAGGED],
+        _as_rows(chances, view.width),
+        explain(view, mines, chances, safe_cells, node_limit) if safe else [],
+        None if safe else _best_guess(chances, cells),
+    )
+
+
+def _as_rows(chances: Array, width: int) -> list[list[float | None]]:
+    rows = np.empty(len(chances), object)
+    covered = chances >= 0
+    rows[covered] = chances[covered]
+    return rows.reshape(-1, width).tolist()
+
+
+def _best_guess(chances: Array, cells: tuple[Cell, ...]) -> Cell | None:
+    """None once only mines are left."""
+    index = np.fmin(chances, 1).argmin()
+    return cells[index] if chances[index] < 1 else None
+
+
+def _raise_for(status: int, culprit: int, view: View, mines: int) -> None:
+    if status == CONTRADICTION:
+        clue = cell_at(view, culprit)
+        raise ContradictoryPosition(
+            f"No layout fits the {view.cells[clue.row * view.width + clue.col]} at {clue} "
+            "together with the cells and numbers around it.",
+            "view",
+        )
+    if status == WRONG_TOTAL:
+        raise ContradictoryPosition(
+            f"No layout with exactly {mines} mines fits these numbers: mines is the board's total, flagged or not.",
+            "mines",
+        )
+    if status == TOO_COMPLEX:
+        raise TooComplex(
+            f"The covered cells are linked in too many ways to count within {MAX_NODES:,} states: "
+            "reveal more of the board, or send a smaller position.",
+            "view",
+        )

@@ -1,0 +1,79 @@
+"""Playing a field by the rules, window by window, until nothing more follows."""
+
+from minewright.engine.kernels.compiling import inline, kernel
+from minewright.engine.kernels.field import SIDE, Field, copy, count, remove, subtract
+from minewright.engine.kernels.records import Array
+from minewright.engine.kernels.rules import coin_tosses, proven_alone, proven_apart, proven_side_by_side
+from minewright.engine.kernels.tile import rectangle, repeat, used_rows
+from minewright.engine.kernels.windows import any_awake, inner, next_awake, toggle, view, wake_at, wake_neighbours
+
+ANY_LOGIC, SINGLE, SUBSET, OVERLAP, EXACT, GUESS, UNDECIDED = range(7)
+
+
+@inline
+def start_game(field: Field) -> None:
+    """Cover everything, then make the first click."""
+    copy(field, field.mines, field.covered_mines)
+    subtract(field, field.cells, field.mines, field.covered_safe)
+    remove(field.covered_safe, field.click)
+    wake_at(field, field.click)
+
+
+@inline
+def mark_numbers(field: Field, target: Array) -> None:
+    """The cells revealed so far."""
+    subtract(field, field.cells, field.mines, target)
+    subtract(field, target, field.covered_safe, target)
+
+
+@inline
+def cleared(field: Field) -> bool:
+    """Once every mine is proven, the rest is safe."""
+    return count(field, field.covered_safe) == 0 or count(field, field.covered_mines) == 0
+
+
+@inline
+def deduce(field: Field, tier: int) -> None:
+    while any_awake(field):
+        settle(field, next_awake(field), tier)
+
+
+@kernel
+def settle(field: Field, window: int, tier: int) -> None:
+    """Prove all that the numbers in one window can, trying the cheap rules first."""
+    safe = safe_before = view(field, field.covered_safe, window)
+    mines = mines_before = view(field, field.covered_mines, window)
+    not_mines = inner(field, window) & ~view(field, field.mines, window)
+    overlap = repeat(-1 if tier >= OVERLAP else 0)
+    steps = 2
+    while True:
+        steps += 1
+        numbers = not_mines & ~safe
+        proven = proven_alone(numbers, mines) & safe | proven_alone(numbers, safe) & mines
+        if not used_rows(proven) and tier >= SUBSET:
+            steps += 2
+            proven = proven_side_by_side(numbers, safe, mines, overlap) & (safe | mines)
+            if not used_rows(proven):
+                steps += 6
+                proven = proven_apart(numbers, safe, mines, overlap) & (safe | mines)
+        if not used_rows(proven):
+            break
+        safe &= ~proven
+        mines &= ~proven
+    toggle(field, field.covered_safe, window, safe ^ safe_before)
+    toggle(field, field.covered_mines, window, mines ^ mines_before)
+    if field.windows > 1:
+        wake_neighbours(field, window, safe ^ safe_before | mines ^ mines_before)
+    field.steps += steps
+
+
+@kernel
+def has_coin_toss(field: Field) -> bool:
+    """Whether the layout holds a forced 50/50. This spares a third of Expert's deals a solve."""
+    for window in range(field.windows):
+        mines = view(field, field.mines, window)
+        row, col = field.click // SIDE - field.window_top[window], field.click % SIDE - field.window_left[window]
+        eligible = inner(field, window) & ~rectangle(row, row + 1, col, col + 1)
+        if used_rows(coin_tosses(eligible, view(field, field.cells, window) & ~mines, mines)):
+            return True
+    return False

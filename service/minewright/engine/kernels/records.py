@@ -1,0 +1,27 @@
+"""Kernel state as records: one block of memory with named fields, passed between kernels as a single pointer."""
+
+from typing import Annotated, Any, TypeAlias, get_args, get_origin
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+"""A field of fixed length is declared as `Annotated[Array, element type, length]`."""
+
+Box: TypeAlias = NDArray[np.void]
+"""An array of one record, which is the cheapest form to hand from Python to a kernel."""
+
+_CACHE_LINE = 64
+_SCALARS = {int: np.int64, float: np.float64}
+
+
+def allocate(layout: type) -> Box:
+    """A zeroed record with the fields that `layout` annotates. Pages that no kernel touches cost no memory."""
+    fields = [
+        (name, *get_args(kind)[1:]) if get_origin(kind) is Annotated else (name, _SCALARS.get(kind, kind))
+        for name, kind in layout.__annotations__.items()
+    ]
+    record = np.dtype(fields, align=True)
+    memory = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + record.itemsize].view(record)

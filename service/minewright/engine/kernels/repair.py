@@ -1,0 +1,85 @@
+"""Repair: play the board, and wherever the rules stall, change the covered cells until they go on.
+
+A rule rests only on the cells that it proves. So changing a cell that is still unproven spoils no earlier deduction,
+and play carries on from where it stopped.
+"""
+
+from minewright.engine.kernels.compiling import entry, inline, kernel
+from minewright.engine.kernels.deal import deal
+from minewright.engine.kernels.deduce import ANY_LOGIC, OVERLAP, cleared, deduce, mark_numbers, start_game
+from minewright.engine.kernels.draws import REPAIR_STAGE, pick, start_stream
+from minewright.engine.kernels.field import Field, count, flip, has, unite
+from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.windows import select_near, wake_at
+
+# A pass is the smallest slice of a repair; this keeps one to some tens of milliseconds on the largest board.
+_SWAPS_PER_PASS = 4096
+_FAIR_SAMPLE = 16
+
+
+@entry
+def repair(fields: Box, key: int, attempt: int, turn: int, last: int, budget: int) -> tuple[bool, int, int]:
+    """Make passes until one clears the board untouched. Returns whether one did, the next turn, and the steps."""
+    field: Field = fields[0]
+    field.steps = 0
+    if turn == 0:
+        deal(field, key, attempt)
+    while turn < last and field.steps < budget:
+        start_stream(field, key, attempt, REPAIR_STAGE, turn)
+        turn += 1
+        if field.logic == ANY_LOGIC or _repair_pass(field) == 0:
+            return True, turn, field.steps
+    return False, turn, field.steps
+
+
+@inline
+def _repair_pass(field: Field) -> int:
+    """Play from the first click, swapping two cells at each stall. Returns the swaps."""
+    tier = min(field.logic, OVERLAP)
+    start_game(field)
+    deduce(field, tier)
+    swaps = 0
+    while swaps < min(_SWAPS_PER_PASS, field.width * field.height) and not cleared(field):
+        stuck, partner = _pick_stuck_cell(field), _pick_partner(field)
+        if has(field.mines, stuck) != has(field.mines, partner):
+            _change(field, stuck)
+            _change(field, partner)
+            deduce(field, tier)
+        swaps += 1
+        field.steps += 3 * field.windows
+    return swaps
+
+
+@kernel
+def _pick_stuck_cell(field: Field) -> int:
+    """An unproven cell beside a number; or, if proven mines wall the numbers in, a mine of that wall.
+
+    Leaves the numbers in `field.reached` and the unproven cells in `field.unproven`.
+    """
+    mark_numbers(field, field.reached)
+    unite(field, field.covered_safe, field.covered_mines, field.unproven)
+    select_near(field, field.unproven, field.reached, True, field.choices)
+    if count(field, field.choices) == 0:
+        select_near(field, field.mines, field.unproven, True, field.blanks)
+        select_near(field, field.blanks, field.reached, True, field.choices)
+    return pick(field, field.choices)
+
+
+@kernel
+def _pick_partner(field: Field) -> int:
+    """An unproven cell away from the numbers, of either kind, so that a swap deals the stuck cell afresh.
+
+    Near the end there are too few of those to be a fair sample, and any allowed cell will do.
+    """
+    select_near(field, field.unproven, field.reached, False, field.choices)
+    return pick(field, field.choices if count(field, field.choices) >= _FAIR_SAMPLE else field.allowed)
+
+
+@kernel
+def _change(field: Field, cell: int) -> None:
+    """Turn a mine into a safe cell or the reverse. A proven cell stays proven, which the next pass checks."""
+    flip(field.mines, cell)
+    if has(field.covered_safe, cell) | has(field.covered_mines, cell):
+        flip(field.covered_safe, cell)
+        flip(field.covered_mines, cell)
+    wake_at(field, cell)

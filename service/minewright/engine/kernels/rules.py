@@ -1,0 +1,87 @@
+"""The `single`, `subset` and `overlap` rules, applied to every number of a tile at once.
+
+These are the player's rules, evaluated faster by knowing the layout. `safe` and `mines` are the cells not yet proven,
+split by what they really are. A number's need is then its count of `mines`, so "the need is 0" reads "it touches
+none of `mines`", and "the need equals the cell count" reads "it touches none of `safe`".
+"""
+
+from minewright.engine.kernels.compiling import inline
+from minewright.engine.kernels.tile import Tile, around, down, left, moved, repeat, right, taller, up, wider
+
+
+@inline
+def proven_alone(numbers: Tile, contrary: Tile) -> Tile:
+    """The cells around the numbers that touch no `contrary` cell."""
+    return around(numbers & ~around(contrary))
+
+
+@inline
+def _own_cells(numbers: Tile, rows: int, cols: int) -> Tile:
+    """The cells that a number sees, and that its partner `rows` down and `cols` to the right does not."""
+    found = repeat(0)
+    if rows:
+        far_row = up(wider(numbers)) if rows > 0 else down(wider(numbers))
+        found |= far_row | wider(numbers) if abs(rows) == 2 else far_row
+    if cols:
+        far_col = left(taller(numbers), 1) if cols > 0 else right(taller(numbers), 1)
+        found |= far_col | taller(numbers) if abs(cols) == 2 else far_col
+    return found
+
+
+@inline
+def _owners(cells: Tile, rows: int, cols: int) -> Tile:
+    """The places that have one of `cells` among their own cells: `_own_cells` in a mirror."""
+    return _own_cells(cells, -rows, -cols)
+
+
+@inline
+def _pair(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile, rows: int, cols: int) -> Tile:
+    """What each number A proves with the number B that lies `rows` down and `cols` to its right.
+
+    need(B) − need(A) equals the count of B's own cells exactly when those are all mines and A's own are all safe.
+    Outside `overlap`, one of the two must also have no cells of its own: that is the `subset` rule.
+    """
+    a_all_safe = numbers & ~_owners(mines, rows, cols)
+    b_all_mines = numbers & ~_owners(safe, -rows, -cols)
+    a_within_b = ~_owners(safe, rows, cols)
+    b_within_a = moved(~_owners(mines, -rows, -cols), -rows, -cols)
+    fired = a_all_safe & moved(b_all_mines, -rows, -cols) & (overlap | a_within_b | b_within_a)
+    return _own_cells(fired, rows, cols) | _own_cells(moved(fired, rows, cols), -rows, -cols)
+
+
+@inline
+def _pair_in_four_turns(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile, rows: int, cols: int) -> Tile:
+    return (
+        _pair(numbers, safe, mines, overlap, rows, cols)
+        | _pair(numbers, safe, mines, overlap, cols, -rows)
+        | _pair(numbers, safe, mines, overlap, -rows, -cols)
+        | _pair(numbers, safe, mines, overlap, -cols, rows)
+    )
+
+
+@inline
+def proven_side_by_side(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile) -> Tile:
+    """The cells proven by two numbers that share an edge, which most useful pairs do."""
+    return _pair_in_four_turns(numbers, safe, mines, overlap, 0, 1)
+
+
+@inline
+def proven_apart(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile) -> Tile:
+    """The cells proven by the twenty other ways in which two numbers can see a common cell."""
+    return (
+        _pair_in_four_turns(numbers, safe, mines, overlap, 0, 2)
+        | _pair_in_four_turns(numbers, safe, mines, overlap, 1, 1)
+        | _pair_in_four_turns(numbers, safe, mines, overlap, 1, 2)
+        | _pair_in_four_turns(numbers, safe, mines, overlap, 2, 1)
+        | _pair_in_four_turns(numbers, safe, mines, overlap, 2, 2)
+    )
+
+
+@inline
+def coin_tosses(eligible: Tile, safe: Tile, mines: Tile) -> Tile:
+    """Cells in a pair, a mine beside a safe cell, that no number can tell apart: a guess at any tier."""
+    told_across = right(taller(safe), 1) | left(taller(safe), 2)
+    told_upright = down(wider(safe)) | up(up(wider(safe)))
+    across = left(eligible, 1) & (mines ^ left(mines, 1)) & ~told_across
+    upright = up(eligible) & (mines ^ up(mines)) & ~told_upright
+    return eligible & (across | upright)

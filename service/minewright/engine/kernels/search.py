@@ -1,0 +1,79 @@
+"""Searching for a board that meets the whole spec: by fresh deals, or by steering the one in hand."""
+
+from minewright.engine.kernels.compiling import entry, inline, kernel
+from minewright.engine.kernels.deal import deal
+from minewright.engine.kernels.deduce import ANY_LOGIC, SINGLE
+from minewright.engine.kernels.draws import STEER_STAGE, pick, start_stream
+from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, Field, flip, subtract
+from minewright.engine.kernels.frontier import Counter
+from minewright.engine.kernels.metrics import bbbv
+from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.solve import EXACT_STEPS, grade
+
+NO_MAX_BBBV = MAX_CELLS
+UNSOLVABLE = 2 * MAX_CELLS  # further from the spec than any 3BV can be
+
+
+@kernel
+def _distance(field: Field, counter: Counter, tolerated: int) -> int:
+    """How far the layout is from the spec: its 3BV outside the window, plus 1 if it is too easy. 0 meets it.
+
+    Work stops as soon as the distance is known to be over `tolerated`. Every solve here starts from the first click.
+    """
+    distance = 0
+    if field.min_bbbv or field.max_bbbv < NO_MAX_BBBV:
+        value = bbbv(field)
+        distance = max(0, field.min_bbbv - value, value - field.max_bbbv)
+    if distance > tolerated or field.logic == ANY_LOGIC:
+        return distance
+    lowest = field.min_logic - 1 if field.min_logic > SINGLE else field.logic
+    tier = grade(field, counter, lowest, field.logic, EXACT_STEPS)
+    return UNSOLVABLE if tier > field.logic else distance + (tier < field.min_logic)
+
+
+@entry
+def reject(fields: Box, counters: Box, key: int, number: int, last: int, budget: int) -> tuple[bool, int, int]:
+    """Deal from `number` on until one meets the spec. Returns whether one did, the next number, and the steps."""
+    field: Field = fields[0]
+    field.steps = 0
+    while number < last and field.steps < budget:
+        deal(field, key, number)
+        number += 1
+        if _distance(field, counters[0], 0) == 0:
+            return True, number, field.steps
+    return False, number, field.steps
+
+
+@entry
+def steer(
+    fields: Box, counters: Box, key: int, attempt: int, turn: int, last: int, budget: int, stop_at_spec: bool
+) -> tuple[bool, int, int]:
+    """Move a mine each turn, keeping the moves that take the board no further from the spec.
+
+    Returns whether the board meets the spec, the next turn, and the steps.
+    """
+    field: Field = fields[0]
+    counter: Counter = counters[0]
+    distance = _distance(field, counter, UNSOLVABLE)
+    # That solve is repeated after each pause, so charging for it would make the steps depend on the slicing.
+    field.steps = 0
+    while turn < last and field.steps < budget and not (stop_at_spec and distance == 0):
+        start_stream(field, key, attempt, STEER_STAGE, turn)
+        distance = _try_move(field, counter, distance)
+        turn += 1
+    return distance == 0, turn, field.steps
+
+
+@inline
+def _try_move(field: Field, counter: Counter, distance: int) -> int:
+    subtract(field, field.allowed, field.mines, field.choices)
+    mine, free = pick(field, field.mines), pick(field, field.choices)
+    if mine == NO_CELL or free == NO_CELL:
+        return distance
+    flip(field.mines, mine)
+    flip(field.mines, free)
+    after = _distance(field, counter, distance)
+    if after > distance:
+        flip(field.mines, mine)
+        flip(field.mines, free)
+    return min(after, distance)

@@ -1,0 +1,124 @@
+"""Grading a field: the rules first, and counting only when they stall."""
+
+from minewright.engine.kernels.compiling import inline, kernel
+from minewright.engine.kernels.count import build_graph, give_verdicts
+from minewright.engine.kernels.deduce import (
+    EXACT,
+    GUESS,
+    UNDECIDED,
+    cleared,
+    deduce,
+    has_coin_toss,
+    mark_numbers,
+    start_game,
+)
+from minewright.engine.kernels.field import SIDE, Field, count, has_at, list_cells, remove
+from minewright.engine.kernels.frontier import (
+    CAN_BE_MINE,
+    CAN_BE_SAFE,
+    COUNTED,
+    Counter,
+    add_clue,
+    add_member,
+    arrange,
+    begin,
+    find_unknown,
+)
+from minewright.engine.kernels.weigh import count_with_total
+from minewright.engine.kernels.windows import select_near, wake_all, wake_at
+
+# What one board may spend on counting: about 0.2 s. Boards made at the `exact` tier depend on this figure.
+EXACT_STEPS = 20_000_000
+_STEPS_PER_NODE = 3
+_STEPS_PER_CLUE = 12
+
+_PROGRESS, _STUCK, _GAVE_UP = range(3)
+
+
+@kernel
+def grade(field: Field, counter: Counter, lowest: int, highest: int, budget: int) -> int:
+    """The first tier from `lowest` to `highest` that clears the field; else GUESS, or UNDECIDED if out of budget."""
+    if has_coin_toss(field):
+        return GUESS
+    start_game(field)
+    for tier in range(lowest, highest + 1):
+        if tier > lowest:
+            wake_all(field)
+        deduce(field, tier)
+        if cleared(field):
+            return tier
+    if highest < EXACT:
+        return GUESS
+    last_step = field.steps + budget
+    while not cleared(field):
+        outcome = _count_once(field, counter, (last_step - field.steps) // _STEPS_PER_NODE)
+        if outcome != _PROGRESS:
+            return GUESS if outcome == _STUCK else UNDECIDED
+        deduce(field, EXACT)
+    return EXACT
+
+
+@inline
+def _count_once(field: Field, counter: Counter, node_limit: int) -> int:
+    """Prove what holds in every layout: by the clues alone if that gives anything, else with the mine total."""
+    begin(counter, node_limit)
+    _describe_frontier(field, counter)
+    status = build_graph(counter, 0) if arrange(counter) else -1
+    field.steps += _STEPS_PER_CLUE * counter.clues + _STEPS_PER_NODE * counter.nodes
+    if status != COUNTED:
+        return _GAVE_UP
+    give_verdicts(counter)
+    if _apply_verdicts(field, counter):
+        return _PROGRESS
+
+    mines = count(field, field.covered_mines)
+    interior = mines + count(field, field.covered_safe) - counter.unknowns
+    if counter.unknowns < mines < interior:
+        return _STUCK  # the interior can make up for any frontier, so the total adds nothing
+    status = count_with_total(counter, mines, interior)
+    field.steps += _STEPS_PER_NODE * (counter.nodes + counter.table_work)
+    if status != COUNTED:
+        return _GAVE_UP
+    proven = _apply_verdicts(field, counter)
+    if interior and counter.interior_verdict != CAN_BE_SAFE | CAN_BE_MINE:
+        _prove_interior(field, counter)
+        proven = True
+    return _PROGRESS if proven else _STUCK
+
+
+@kernel
+def _describe_frontier(field: Field, counter: Counter) -> None:
+    # When the rules have stalled, a number that touches any unproven cell touches an unproven mine.
+    mark_numbers(field, field.reached)
+    select_near(field, field.reached, field.covered_mines, True, field.choices)
+    for index in range(list_cells(field, field.choices)):
+        clue = field.pool[index]
+        add_clue(counter, clue, 0)
+        for row in range(clue // SIDE - 1, clue // SIDE + 2):
+            for col in range(clue % SIDE - 1, clue % SIDE + 2):
+                mine = has_at(field, field.covered_mines, row, col)
+                if mine | has_at(field, field.covered_safe, row, col):
+                    counter.need[index] += mine
+                    add_member(counter, row * SIDE + col)
+    field.steps += 4 * field.windows
+
+
+@kernel
+def _apply_verdicts(field: Field, counter: Counter) -> bool:
+    proven = False
+    for unknown in range(counter.unknowns):
+        if counter.verdict[unknown] != CAN_BE_SAFE | CAN_BE_MINE:
+            remove(field.covered_safe, counter.unknown_place[unknown])
+            remove(field.covered_mines, counter.unknown_place[unknown])
+            wake_at(field, counter.unknown_place[unknown])
+            proven = True
+    return proven
+
+
+@kernel
+def _prove_interior(field: Field, counter: Counter) -> None:
+    plane = field.covered_safe if counter.interior_verdict == CAN_BE_SAFE else field.covered_mines
+    for index in range(list_cells(field, plane)):
+        if find_unknown(counter, field.pool[index]) < 0:
+            remove(plane, field.pool[index])
+    wake_all(field)

@@ -1,0 +1,181 @@
+"""A tile: a set of cells 32 wide and 16 high, held in one 512-bit vector.
+
+A whole Expert board fits in a tile. LLVM maps it to one register with AVX-512, and to two or four elsewhere. This is
+the only file that speaks LLVM; the other kernels use tiles as sets, with `&`, `|`, `^` and `~`.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+from minewright.engine.kernels.compiling import inline
+from minewright.engine.kernels.records import Array
+
+TILE_ROWS = 16
+TILE_COLS = 32
+
+_ROW = ir.IntType(TILE_COLS)
+_WORD = ir.IntType(64)
+_VECTOR = ir.VectorType(_ROW, TILE_ROWS)
+_EMPTY = ir.Constant(_VECTOR, [0] * TILE_ROWS)
+
+
+class Tile:
+    """The annotation for a tile, which exists only inside kernels. Column 0 is a row's lowest bit."""
+
+    if TYPE_CHECKING:
+
+        def __and__(self, other: "Tile") -> "Tile": ...
+        def __or__(self, other: "Tile") -> "Tile": ...
+        def __xor__(self, other: "Tile") -> "Tile": ...
+        def __invert__(self) -> "Tile": ...
+
+
+class _TileType(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(name="Tile")
+
+
+_TILE = _TileType()
+register_model(_TileType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+def _primitive(result: Any, arity: int, emit: Callable[..., Any]) -> Any:
+    """A function for kernels, whose body is the LLVM that `emit(builder, *arguments)` writes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pairs = zip(arguments, signature.args, strict=True)
+        return emit(builder, *(_lower(context, builder, value, kind) for value, kind in pairs))
+
+    def typed(*kinds: Any) -> Any:
+        return result(*(types.int64 if isinstance(kind, types.Integer) else kind for kind in kinds)), generate
+
+    by_arity = (lambda _, a: typed(a), lambda _, a, b: typed(a, b), lambda _, a, b, c: typed(a, b, c))
+    return intrinsic(by_arity[arity - 1])
+
+
+def _lower(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """An array arrives in `emit` as a function from an index to the address of the tile that starts there."""
+    if not isinstance(kind, types.Array):
+        return value
+    array = context.make_array(kind)(context, builder, value)
+
+    def address(index: Any) -> Any:
+        if context.enable_boundscheck:
+            for word in (index, builder.add(index, _WORD(TILE_ROWS - 1))):
+                cgutils.do_boundscheck(context, builder, word, array.nitems)
+        return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
+
+    return address
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), arguments)
+
+
+def _emit_repeat(builder: Any, word: Any) -> Any:
+    top = builder.insert_element(_EMPTY, builder.trunc(word, _ROW), _ROW(0))
+    return builder.shuffle_vector(top, _EMPTY, _EMPTY)
+
+
+def _row_mover(step: int) -> Any:
+    sources = [row - step if 0 <= row - step < TILE_ROWS else TILE_ROWS for row in range(TILE_ROWS)]
+    return _primitive(_TILE, 1, lambda builder, tile: builder.shuffle_vector(tile, _EMPTY, _VECTOR(sources)))
+
+
+def _emit_used_rows(builder: Any, tile: Any) -> Any:
+    return builder.zext(builder.bitcast(builder.icmp_unsigned("!=", tile, _EMPTY), ir.IntType(TILE_ROWS)), _WORD)
+
+
+def _emit_whole_rows(builder: Any, rows: Any) -> Any:
+    chosen = builder.bitcast(builder.trunc(rows, ir.IntType(TILE_ROWS)), ir.VectorType(ir.IntType(1), TILE_ROWS))
+    return builder.sext(chosen, _VECTOR)
+
+
+def _emit_size(builder: Any, tile: Any) -> Any:
+    in_each_row = _call(builder, "llvm.ctpop.v16i32", _VECTOR, tile)
+    return builder.zext(_call(builder, "llvm.vector.reduce.add.v16i32", _ROW, in_each_row), _WORD)
+
+
+def _emit_store(builder: Any, address: Any, index: Any, tile: Any) -> Any:
+    builder.store(tile, address(index), align=4)
+    return tile
+
+
+load: Callable[[Array, int], Tile] = _primitive(_TILE, 2, lambda b, address, index: b.load(address(index), align=4))
+store: Callable[[Array, int, Tile], Tile] = _primitive(_TILE, 3, _emit_store)
+repeat: Callable[[int], Tile] = _primitive(_TILE, 1, _emit_repeat)  # the same word in every row
+whole_rows: Callable[[int], Tile] = _primitive(_TILE, 1, _emit_whole_rows)  # row i is full if bit i is set
+used_rows: Callable[[Tile], int] = _primitive(types.int64, 1, _emit_used_rows)  # bit i is set if row i has a cell
+size: Callable[[Tile], int] = _primitive(types.int64, 1, _emit_size)
+up: Callable[[Tile], Tile] = _row_mover(-1)
+down: Callable[[Tile], Tile] = _row_mover(1)
+left: Callable[[Tile, int], Tile] = _primitive(_TILE, 2, lambda b, tile, by: b.lshr(tile, _emit_repeat(b, by)))
+right: Callable[[Tile, int], Tile] = _primitive(_TILE, 2, lambda b, tile, by: b.shl(tile, _emit_repeat(b, by)))
+_leftmost: Callable[[Tile], Tile] = _primitive(_TILE, 1, lambda b, tile: b.and_(tile, b.sub(_EMPTY, tile)))
+bit_count: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.ctpop(word))
+lowest_bit: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.cttz(word, ir.IntType(1)(0)))
+
+
+def _define_operator(symbol: Any, arity: int, emit: Callable[..., Any]) -> None:
+    def unary(a: Any) -> Any:
+        return _TILE if a == _TILE else None
+
+    def binary(a: Any, b: Any) -> Any:
+        return _TILE if a == b == _TILE else None
+
+    type_callable(symbol)(lambda _: unary if arity == 1 else binary)
+    lower_builtin(symbol, *[_TileType] * arity)(lambda _, builder, __, arguments: emit(builder, *arguments))
+
+
+for _symbol in (operator.and_, operator.iand):
+    _define_operator(_symbol, 2, ir.IRBuilder.and_)
+for _symbol in (operator.or_, operator.ior):
+    _define_operator(_symbol, 2, ir.IRBuilder.or_)
+_define_operator(operator.xor, 2, ir.IRBuilder.xor)
+_define_operator(operator.invert, 1, ir.IRBuilder.not_)
+
+
+@inline
+def moved(tile: Tile, rows: int, cols: int) -> Tile:
+    """The tile moved down and to the right, by at most two rows. Cells that leave it are lost."""
+    if rows > 0:
+        tile = down(tile) if rows == 1 else down(down(tile))
+    elif rows < 0:
+        tile = up(tile) if rows == -1 else up(up(tile))
+    return right(tile, cols) if cols >= 0 else left(tile, -cols)
+
+
+@inline
+def wider(tile: Tile) -> Tile:
+    return tile | left(tile, 1) | right(tile, 1)
+
+
+@inline
+def taller(tile: Tile) -> Tile:
+    return tile | up(tile) | down(tile)
+
+
+@inline
+def around(tile: Tile) -> Tile:
+    """The cells and all their neighbours."""
+    return taller(wider(tile))
+
+
+@inline
+def first_cell(tile: Tile) -> Tile:
+    rows = used_rows(tile)
+    return _leftmost(tile) & whole_rows(rows & -rows)
+
+
+@inline
+def rectangle(top: int, bottom: int, start: int, end: int) -> Tile:
+    """Rows `top` to `bottom` of columns `start` to `end`, the ends left out, clipped to the tile."""
+    rows = (1 << min(max(bottom, 0), TILE_ROWS)) - (1 << min(max(top, 0), TILE_ROWS))
+    cols = (1 << min(max(end, 0), TILE_COLS)) - (1 << min(max(start, 0), TILE_COLS))
+    return whole_rows(rows) & repeat(cols)

@@ -1,0 +1,33 @@
+"""From a seed's text to the generator's key. Stored seeds depend on all of this."""
+
+import secrets
+from hashlib import sha256
+
+from minewright.engine.errors import InvalidRequest, quoted
+
+MAX_SEED_LENGTH = 128
+
+
+def resolve_seed(seed: str | int | None) -> str:
+    if seed is None:
+        return secrets.token_hex(16)
+    text = str(seed) if type(seed) is int and seed.bit_length() < 4 * MAX_SEED_LENGTH else seed
+    if not isinstance(text, str) or not 1 <= len(text) <= MAX_SEED_LENGTH or not _is_unicode(text):
+        raise InvalidRequest(
+            f"seed must be text of 1 to {MAX_SEED_LENGTH} characters, or an integer, not {quoted(seed)}.", "seed"
+        )
+    return text
+
+
+def _is_unicode(text: str) -> bool:
+    return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
+
+
+def seed_key(seed: str) -> int:
+    """Signed, because numba would compile a second copy of a kernel for an integer above 2⁶³."""
+    return int.from_bytes(sha256(seed.encode()).digest()[:8], signed=True)
+
+
+def derived_seed(seed: str, index: int) -> str:
+    """The seed of a batch's board, or of a simulation's block."""
+    return sha256(f"{seed}/{index}".encode()).hexdigest()[:32]

@@ -1,0 +1,187 @@
+"""A spec: what a board must be. It is checked once, here, and travels down unchanged."""
+
+from typing import Annotated, Literal, TypeAlias, get_args
+
+from msgspec import Meta, Struct
+
+from minewright.engine.cell import Cell, CellLike, cell_on_board
+from minewright.engine.errors import InvalidRequest, quoted
+from minewright.engine.seeds import resolve_seed
+
+Logic: TypeAlias = Literal["single", "subset", "overlap", "exact"]
+Safety: TypeAlias = Literal["opening", "cell"]
+Method: TypeAlias = Literal["auto", "rejection", "repair"]
+
+TIERS: tuple[Logic, ...] = get_args(Logic)
+SAFETIES: tuple[Safety, ...] = get_args(Safety)
+METHODS: tuple[Method, ...] = get_args(Method)
+MAX_SIDE = 255
+# width, height, mines
+PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99), "evil": (30, 20, 130)}
+_PRESET_SIZES = frozenset(PRESETS.values())
+
+
+class Spec(Struct, frozen=True, gc=False):
+    """A request with every default filled in. Posting it back gives the same layout."""
+
+    width: Annotated[int, Meta(description="Columns.")]
+    height: Annotated[int, Meta(description="Rows.")]
+    mines: Annotated[int, Meta(description="How many mines.")]
+    first_click: Annotated[Cell, Meta(description="Where play starts.")]
+    safety: Annotated[Safety, Meta(description="How the first click is kept safe.")]
+    no_guess: Annotated[bool, Meta(description="Whether `logic` must clear the board.")]
+    logic: Annotated[Logic | None, Meta(description="The hardest tier allowed; null without `no_guess`.")]
+    min_logic: Annotated[Logic | None, Meta(description="The tier that the board must need.")]
+    min_bbbv: Annotated[int | None, Meta(description="The lowest 3BV allowed.")]
+    max_bbbv: Annotated[int | None, Meta(description="The highest 3BV allowed.")]
+    method: Annotated[Method, Meta(description="The method asked for.")]
+    seed: Annotated[str, Meta(description="The seed, whether given or drawn.")]
+
+    @property
+    def cells(self) -> int:
+        return self.width * self.height
+
+    @property
+    def has_window(self) -> bool:
+        return self.min_bbbv is not None or self.max_bbbv is not None
+
+    @property
+    def is_preset(self) -> bool:
+        return (self.width, self.height, self.mines) in _PRESET_SIZES
+
+    @property
+    def takes_any_deal(self) -> bool:
+        return not self.no_guess and not self.has_window
+
+
+def resolve(
+    difficulty: str | None = None,
+    width: int | None = None,
+    height: int | None = None,
+    mines: int | None = None,
+    first_click: CellLike | None = None,
+    safety: Safety | None = None,
+    no_guess: bool | None = None,
+    logic: Logic | None = None,
+    min_logic: Logic | None = None,
+    min_bbbv: int | None = None,
+    max_bbbv: int | None = None,
+    method: Method | None = None,
+    seed: str | int | None = None,
+) -> Spec:
+    """Fill in the defaults, and refuse what arithmetic shows to be impossible. None stands for a field left out."""
+    width, height, mines = _size(difficulty, width, height, mines)
+    if first_click is None:
+        click = Cell(height // 2, width // 2)
+    else:
+        click = cell_on_board(first_click, width, height, "first_click")
+    if safety is not None:
+        check_choice("safety", safety, SAFETIES)
+    if method is not None:
+        check_choice("method", method, METHODS)
+    logic = _logic(no_guess, logic, min_logic)
+    spec = Spec(
+        width,
+        height,
+        mines,
+        click,
+        safety or "opening",
+        logic is not None,
+        logic,
+        min_logic,
+        min_bbbv,
+        max_bbbv,
+        method or "auto",
+        resolve_seed(seed),
+    )
+    if difficulty is None:
+        _check_mines(spec)
+    if min_bbbv is not None or max_bbbv is not None:
+        _check_window(spec)
+    return spec
+
+
+def check_range(field: str, value: object, lowest: int, highest: int, reason: str = "") -> int:
+    if type(value) is not int or not lowest <= value <= highest:
+        limits = f"a whole number from {lowest:,} to {highest:,}" if lowest < highest else f"{lowest:,}"
+        raise InvalidRequest(f"{field} must be {limits}{reason}, not {quoted(value)}.", field)
+    return value
+
+
+def check_choice(field: str, value: object, choices: tuple[str, ...]) -> None:
+    if value not in choices:
+        raise InvalidRequest(f"{field} must be one of {', '.join(choices)}, not {quoted(value)}.", field)
+
+
+def preset_name(difficulty: object) -> str:
+    name = difficulty.lower() if isinstance(difficulty, str) else ""
+    if name not in PRESETS:
+        check_choice("difficulty", difficulty, tuple(PRESETS))
+    return name
+
+
+def spared_cells(spec: Spec) -> int:
+    """How many cells `safety` keeps free of mines."""
+    if spec.safety == "cell":
+        return 1
+    row, col = spec.first_click.row, spec.first_click.col
+    return (1 + (row > 0) + (row < spec.height - 1)) * (1 + (col > 0) + (col < spec.width - 1))
+
+
+def _size(difficulty: str | None, width: int | None, height: int | None, mines: int | None) -> tuple[int, int, int]:
+    if difficulty is not None and width is None and height is None and mines is None:
+        return PRESETS[preset_name(difficulty)]
+    given = {"width": width, "height": height, "mines": mines}
+    if difficulty is not None:
+        name = preset_name(difficulty)
+        for (field, value), expected in zip(given.items(), PRESETS[name], strict=True):
+            if value is not None:
+                check_range(field, value, expected, expected, f" for {name} (leave out difficulty for a custom board)")
+        return PRESETS[name]
+    if width is None or height is None or mines is None:
+        missing = [field for field, value in given.items() if value is None]
+        field = "difficulty" if len(missing) == len(given) else missing[0]
+        raise InvalidRequest(
+            f"{field} is missing: give a difficulty ({', '.join(PRESETS)}), or width, height and mines.", field
+        )
+    return check_range("width", width, 1, MAX_SIDE), check_range("height", height, 1, MAX_SIDE), mines
+
+
+def _logic(no_guess: bool | None, logic: Logic | None, min_logic: Logic | None) -> Logic | None:
+    if no_guess is not None and type(no_guess) is not bool:
+        raise InvalidRequest(f"no_guess must be true or false, not {quoted(no_guess)}.", "no_guess")
+    if logic is None and min_logic is None:
+        return "subset" if no_guess else None
+    for field, tier in (("logic", logic), ("min_logic", min_logic)):
+        if tier is not None:
+            check_choice(field, tier, TIERS)
+    if no_guess is False:
+        raise InvalidRequest(
+            "no_guess is false, but logic and min_logic imply it: leave one or the other out.", "no_guess"
+        )
+    lowest = TIERS.index(min_logic or "single")
+    if logic is not None and TIERS.index(logic) < lowest:
+        raise InvalidRequest(f"min_logic must be at most logic, which is {logic}, not {min_logic}.", "min_logic")
+    return logic or TIERS[max(lowest, TIERS.index("subset"))]
+
+
+def _check_mines(spec: Spec) -> None:
+    room = spec.cells - spared_cells(spec)
+    if type(spec.mines) is not int or not 0 <= spec.mines <= room:
+        reason = f" (the cells that safety {spec.safety} leaves on {spec.width}×{spec.height} from this click)"
+        check_range("mines", spec.mines, 0, room, reason)
+    if spec.mines in (0, room) and spec.min_logic not in (None, "single"):
+        raise InvalidRequest(
+            f"min_logic can be at most single: with {spec.mines} mines the first click clears the board.", "min_logic"
+        )
+
+
+def _check_window(spec: Spec) -> None:
+    # The spared cells take one click. And each opening or lone number can be charged to its own number beside a mine.
+    most = max(1, min(spec.cells - spec.mines - spared_cells(spec) + 1, 8 * spec.mines))
+    if spec.min_bbbv is not None:
+        reason = f" (no such {spec.width}×{spec.height} board with {spec.mines} mines has a higher 3BV)"
+        check_range("min_bbbv", spec.min_bbbv, 0, most, reason)
+    if spec.max_bbbv is not None:
+        reason = " (at least min_bbbv)" if spec.min_bbbv else ""
+        check_range("max_bbbv", spec.max_bbbv, spec.min_bbbv or 1, MAX_SIDE * MAX_SIDE, reason)

@@ -1,0 +1,35 @@
+"""Compiling or loading every kernel before the first request needs it."""
+
+import fcntl
+from collections.abc import Callable
+
+from minewright.engine.analysis import analyze
+from minewright.engine.hints import hint
+from minewright.engine.kernels.compiling import cache_folder
+from minewright.engine.search import find_board
+from minewright.engine.simulation import add_block, empty_tally
+from minewright.engine.spec import resolve
+from minewright.engine.view import view_from_rows
+from minewright.engine.workspace import workspace
+
+
+def compile_once(say: Callable[[str], object]) -> None:
+    """Fill the cache if no run has yet. Processes that start together take turns, so only the first compiles."""
+    marker = cache_folder() / "compiled"
+    if marker.exists():
+        return
+    say("Compiling the kernels. This takes about a minute, and happens once.")
+    with (cache_folder() / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        load_kernels()
+        marker.touch()
+
+
+def load_kernels() -> None:
+    spec = resolve("beginner", no_guess=True, method="repair", seed="warm")
+    board = find_board(spec)
+    analyze(board)
+    workspace().grid(board.width, board.height, board.layout)
+    add_block(spec, 1, 0, empty_tally(spec))
+    # No rule helps here, so this reaches every kernel that hints use.
+    hint(view_from_rows(["???", "???", "?1?"]), 1)

@@ -1,0 +1,59 @@
+"""Each thread's memory for the kernels, so that they need neither allocation nor locks."""
+
+import threading
+
+import numpy as np
+
+from minewright.engine.cell import Cell
+from minewright.engine.kernels import layouts
+from minewright.engine.kernels.deduce import ANY_LOGIC, SINGLE
+from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, SIDE, Field
+from minewright.engine.kernels.frontier import Counter
+from minewright.engine.kernels.position import Position
+from minewright.engine.kernels.records import allocate
+from minewright.engine.kernels.search import NO_MAX_BBBV
+from minewright.engine.kernels.zini import Clicker
+from minewright.engine.spec import TIERS, Logic, Spec
+
+TIER_CODES: dict[Logic | None, int] = {None: ANY_LOGIC} | {tier: SINGLE + rank for rank, tier in enumerate(TIERS)}
+
+
+class Workspace:
+    def __init__(self) -> None:
+        self.field = allocate(Field)
+        self.counter = allocate(Counter)
+        self.clicker = allocate(Clicker)
+        self.position = allocate(Position)
+        self.numbers = np.zeros(9, np.int64)
+        self._bytes = np.zeros(MAX_CELLS, np.uint8)
+        self._bytes_view = self._bytes.data
+
+    def take_spec(self, spec: Spec) -> None:
+        click = spec.first_click.row * SIDE + spec.first_click.col
+        layouts.prepare(self.field, spec.width, spec.height, spec.mines, click, 1 if spec.safety == "opening" else 0)
+        logic, min_logic = TIER_CODES[spec.logic], TIER_CODES[spec.min_logic]
+        layouts.aim(self.field, logic, min_logic, spec.min_bbbv or 0, spec.max_bbbv or NO_MAX_BBBV)
+
+    def take_board(self, width: int, height: int, layout: bytes, first_click: Cell | None) -> None:
+        click = NO_CELL if first_click is None else first_click.row * SIDE + first_click.col
+        layouts.put_board(self.field, width, height, click, layout)
+
+    def layout(self, cells: int) -> bytes:
+        layouts.take_layout(self.field, self._bytes)
+        return self._bytes_view[:cells].tobytes()
+
+    def grid(self, width: int, height: int, layout: bytes) -> list[str]:
+        layouts.draw_grid(layout, width, height, self._bytes)
+        return str(self._bytes_view[: (width + 1) * height], "ascii").split()
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.workspace = Workspace()
+
+
+_current = _PerThread()
+
+
+def workspace() -> Workspace:
+    return _current.workspace

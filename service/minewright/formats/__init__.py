@@ -1,0 +1,59 @@
+"""Boards to and from the formats that the community uses. docs/formats.md describes each."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple, TypeAlias
+
+from minewright.engine.board import Board, from_id
+from minewright.engine.board_id import looks_like_id
+from minewright.engine.errors import UnreadableBoard
+from minewright.formats import mbf, ptt, rawvf, svg, tatham, text
+from minewright.formats.lines import decode, split_lines
+
+FileFormat: TypeAlias = Literal["text", "mbf", "rawvf", "tatham", "ptt", "svg"]
+
+
+class Writer(NamedTuple):
+    write: Callable[[Board], bytes]
+    media_type: str
+
+
+def _as_text(write: Callable[[Board], str], media_type: str = "text/plain") -> Writer:
+    return Writer(lambda board: f"{write(board)}\n".encode(), media_type)
+
+
+WRITERS: dict[FileFormat, Writer] = {
+    "text": _as_text(text.write),
+    "mbf": Writer(mbf.write, "application/octet-stream"),
+    "rawvf": _as_text(rawvf.write),
+    "tatham": _as_text(tatham.write),
+    "ptt": _as_text(ptt.write),
+    "svg": _as_text(svg.write, "image/svg+xml"),
+}
+
+
+def read_file(data: bytes) -> Board:
+    """Read a file in any format, telling them apart by content."""
+    if mbf.is_whole(data):
+        return mbf.read(data)
+    content = decode(data)
+    return mbf.read(data) if content is None else read_text(content)
+
+
+def read_text(content: str) -> Board:
+    lines = split_lines(content)
+    if not lines:
+        raise UnreadableBoard("The board is empty: give an id, or text, mbf, rawvf, tatham or ptt.", "board")
+    if rawvf.recognises(lines):
+        return rawvf.read(lines)
+    # The one-line formats may follow a title.
+    for line in lines[:3]:
+        if ptt.recognises(line):
+            return ptt.read(line)
+        if tatham.recognises(line):
+            return tatham.read(line)
+        if looks_like_id(line):
+            return from_id(line, "board")
+    hexadecimal = mbf.from_hex(lines)
+    if hexadecimal is not None and (mbf.is_whole(hexadecimal) or not text.could_be_mineless(lines)):
+        return mbf.read(hexadecimal)
+    return text.read(lines)
