@@ -1,12 +1,10 @@
 """What can go wrong with a request. Each error's `code` is the one that the HTTP API reports."""
 
-from typing import ClassVar
-
 
 class MinewrightError(Exception):
     """`detail` says what is wrong and what would be accepted; `field` names the input at fault, if one is."""
 
-    code: ClassVar[str] = "internal_error"
+    code: str = "internal_error"
 
     def __init__(self, detail: str, field: str | None = None) -> None:
         super().__init__(detail)

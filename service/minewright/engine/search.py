@@ -8,14 +8,16 @@ from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from minewright.engine.board import Board, Generation
+from minewright.engine.cell import Cell
 from minewright.engine.errors import SearchExhausted
 from minewright.engine.kernels.mix import MOVES_PER_ROUND, mix
 from minewright.engine.kernels.repair import repair
 from minewright.engine.kernels.search import reject, steer
 from minewright.engine.seeds import seed_key
-from minewright.engine.spec import Spec, spared_cells
+from minewright.engine.spec import MAX_SIDE, Spec, spared_cells
 from minewright.engine.workspace import Workspace, workspace
 
 SEARCH_STEPS = 800_000_000  # about 10 s of one core
@@ -48,6 +50,12 @@ def find_board(spec: Spec) -> Board:
     while (board := advance(spec, search)) is None:
         pass
     return board
+
+
+def deal_without_click(spec: Spec) -> Board:
+    """The layout of a plain spec under the `cell` rule, before any click has moved a mine."""
+    dealt = find_board(replace(spec, first_click=Cell(MAX_SIDE, MAX_SIDE)))  # off every board
+    return Board(spec.width, spec.height, dealt.layout, generation=dealt.generation)
 
 
 def advance(spec: Spec, search: Search, steps: int = SLICE_STEPS) -> Board | None:

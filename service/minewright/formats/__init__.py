@@ -39,6 +39,10 @@ def read_file(data: bytes) -> Board:
     return mbf.read(data) if content is None else read_text(content)
 
 
+def is_one_line_board(line: str) -> bool:
+    return ptt.recognises(line) or tatham.recognises(line) or looks_like_id(line)
+
+
 def read_text(content: str) -> Board:
     lines = split_lines(content)
     if not lines:

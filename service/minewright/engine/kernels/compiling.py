@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import llvmlite.binding
 import numba
 from numba.core import types
+from numba.core.types.misc import unliteral
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -70,5 +71,5 @@ def _helper(function: Function, forceinline: bool) -> Function:
 
 
 def _widened(argument: Any) -> Any:
-    plain = types.unliteral(argument)
+    plain = unliteral(argument)
     return types.int64 if isinstance(plain, types.Integer) and plain != types.uint64 else plain

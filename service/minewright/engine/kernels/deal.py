@@ -4,29 +4,35 @@ import numpy as np
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.draws import scaled, splitmix
-from minewright.engine.kernels.field import Field, clear, flip, has
+from minewright.engine.kernels.field import Field, mark_of
+from minewright.engine.kernels.tile import TILE_COLS, store, take_marks
 
 
 @kernel
 def deal(field: Field, key: int, number: int) -> None:
-    """Lay the mines of deal `number`, by Floyd's sampling: one draw a mine, and no list to reset between deals."""
-    stream = splitmix(np.uint64(key), number)
-    clear(field, field.mines)
-    first = field.slots - field.mine_total
-    for mine in range(field.mine_total):
-        newest = first + mine
-        drawn = field.slot_cell[scaled(splitmix(stream, mine), newest + 1)]
-        fallback = field.slot_cell[newest]
-        flip(field.mines, fallback if has(field.mines, drawn) else drawn)
-    if has(field.mines, field.click):
+    """Lay the mines of deal `number`, by Floyd's sampling: one draw a mine, and no list to reset between deals.
+
+    Mines are marked in bytes and packed afterwards. Setting bits one by one would make each wait for the last.
+    """
+    stream, mines = splitmix(np.uint64(key), number), field.mine_total
+    first = field.slots - mines
+    for mine in range(mines):
+        field.pool[mine] = scaled(splitmix(stream, mine), first + mine + 1)
+    for mine in range(mines):
+        drawn = field.slot_mark[field.pool[mine]]
+        # If the drawn slot is taken, the newest slot gets the mine.
+        field.marks[field.slot_mark[np.uint64(first + mine)]] = field.marks[drawn]
+        field.marks[drawn] = 1
+    if field.marks[mark_of(field.click)]:
         _move_clicked_mine(field)
-    field.steps += 3 + field.mine_total // 5
+    for tile in range(field.tiles):
+        store(field.mines, field.tile_start[tile], take_marks(field.marks, field.tile_start[tile] * TILE_COLS))
+    field.steps += 3 + mines // 8 + field.tiles
 
 
 @inline
 def _move_clicked_mine(field: Field) -> None:
     slot = 0
-    while has(field.mines, field.slot_cell[slot]):
+    while field.marks[field.slot_mark[slot]]:
         slot += 1
-    flip(field.mines, field.slot_cell[slot])
-    flip(field.mines, field.click)
+    field.marks[field.slot_mark[slot]], field.marks[mark_of(field.click)] = 1, 0

@@ -40,6 +40,8 @@ class Field:
     reached: Plane  # by a flood
     choices: Plane  # scratch: cells to pick from
 
+    marks: Annotated[Array, np.uint8, MAX_CELLS]  # a plane with a byte for each bit; all 0 between deals
+
     inner: _TilePerWindow  # cells whose neighbours all lie in the window
     owned: _TilePerWindow  # inner cells that no other window owns
     window_top: _IntPerWindow
@@ -76,13 +78,18 @@ class Field:
 
     slots: int
     slots_click: int  # the click that `allowed` and the slots were made for
-    slot_cell: Annotated[Array, np.uint16, MAX_CELLS]  # the cells that a deal draws from, in row-major order
+    slot_mark: Annotated[Array, np.uint16, MAX_CELLS]  # the cells that a deal draws from, in row-major order
     pool: Annotated[Array, np.uint16, MAX_CELLS]  # scratch: a list of cells
 
 
 @inline
 def word_of(cell: int) -> int:
     return (cell & (SIDE - 1)) // TILE_COLS * SIDE + (cell >> 8 & (SIDE - 1))
+
+
+@inline
+def mark_of(cell: int) -> int:
+    return word_of(cell) * TILE_COLS + cell % TILE_COLS
 
 
 @inline

@@ -1,7 +1,9 @@
 """Preparing a field, and moving layouts in and out of it."""
 
+import numpy as np
+
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.field import PLANE_WORDS, SIDE, Field, clear, copy, has, remove, word_of
+from minewright.engine.kernels.field import PLANE_WORDS, SIDE, Field, clear, copy, mark_of, remove, word_of
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.kernels.tile import TILE_COLS, TILE_ROWS, rectangle, store
 from minewright.engine.kernels.windows import lay_out_windows
@@ -34,16 +36,22 @@ def put_board(fields: Box, width: int, height: int, click: int, layout: bytes) -
     field.click = click
     clear(field, field.mines)
     for row in range(field.height):
-        for col in range(field.width):
-            field.mines[word_of(row * SIDE + col)] |= layout[row * field.width + col] << col % TILE_COLS
+        for start in range(0, width, TILE_COLS):
+            bits = 0
+            for bit in range(min(TILE_COLS, width - start)):
+                bits |= (layout[np.uint64(row * width + start + bit)] & 1) << bit
+            field.mines[word_of(row * SIDE + start)] = bits
 
 
 @entry
 def take_layout(fields: Box, layout: Array) -> None:
     field: Field = fields[0]
     for row in range(field.height):
-        for col in range(field.width):
-            layout[row * field.width + col] = has(field.mines, row * SIDE + col)
+        for start in range(0, field.width, TILE_COLS):
+            bits, first = field.mines[word_of(row * SIDE + start)], row * field.width + start
+            # Whole words are faster. What runs past a row's end, the next row overwrites.
+            for bit in range(TILE_COLS):
+                layout[np.uint64(first + bit)] = bits >> bit & 1
 
 
 @entry
@@ -95,6 +103,6 @@ def _mark_allowed(field: Field) -> None:
                 remove(field.allowed, row * SIDE + col)
             # The `cell` rule deals on the whole grid, and moves a mine afterwards.
             if not (spared and reach):
-                field.slot_cell[slots] = row * SIDE + col
+                field.slot_mark[slots] = mark_of(row * SIDE + col)
                 slots += 1
     field.slots = slots

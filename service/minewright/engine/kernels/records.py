@@ -1,6 +1,6 @@
 """Kernel state as records: one block of memory with named fields, passed between kernels as a single pointer."""
 
-from typing import Annotated, Any, TypeAlias, get_args, get_origin
+from typing import Any, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ _SCALARS = {int: np.int64, float: np.float64}
 def allocate(layout: type) -> Box:
     """A zeroed record with the fields that `layout` annotates. Pages that no kernel touches cost no memory."""
     fields = [
-        (name, *get_args(kind)[1:]) if get_origin(kind) is Annotated else (name, _SCALARS.get(kind, kind))
+        (name, *get_args(kind)[1:]) if get_args(kind) else (name, _SCALARS.get(kind, kind))
         for name, kind in layout.__annotations__.items()
     ]
     record = np.dtype(fields, align=True)

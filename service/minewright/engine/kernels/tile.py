@@ -35,7 +35,7 @@ class Tile:
         def __invert__(self) -> "Tile": ...
 
 
-class _TileType(types.Type):  # type: ignore[misc]
+class _TileType(types.Type):
     def __init__(self) -> None:
         super().__init__(name="Tile")
 
@@ -66,7 +66,8 @@ def _lower(context: Any, builder: Any, value: Any, kind: Any) -> Any:
 
     def address(index: Any) -> Any:
         if context.enable_boundscheck:
-            for word in (index, builder.add(index, _WORD(TILE_ROWS - 1))):
+            length = TILE_ROWS if kind.dtype == types.uint32 else TILE_ROWS * TILE_COLS
+            for word in (index, builder.add(index, _WORD(length - 1))):
                 cgutils.do_boundscheck(context, builder, word, array.nitems)
         return builder.bitcast(builder.gep(array.data, [index]), _VECTOR.as_pointer())
 
@@ -107,6 +108,19 @@ def _emit_store(builder: Any, address: Any, index: Any, tile: Any) -> Any:
     return tile
 
 
+def _emit_take_marks(builder: Any, address: Any, index: Any) -> Any:
+    run = ir.VectorType(ir.IntType(8), _WORD.width)
+    runs, zeros = builder.bitcast(address(index), run.as_pointer()), run([0] * run.count)
+    words = ir.VectorType(_WORD, TILE_ROWS // 2)([0] * (TILE_ROWS // 2))
+    for word in range(TILE_ROWS // 2):
+        pointer = builder.gep(runs, [_WORD(word)])
+        marked = builder.icmp_unsigned("!=", builder.load(pointer, align=1), zeros)
+        words = builder.insert_element(words, builder.bitcast(marked, _WORD), _ROW(word))
+        builder.store(zeros, pointer, align=1)
+    return builder.bitcast(words, _VECTOR)
+
+
+take_marks: Callable[[Array, int], Tile] = _primitive(_TILE, 2, _emit_take_marks)  # from 512 bytes, which it zeroes
 load: Callable[[Array, int], Tile] = _primitive(_TILE, 2, lambda b, address, index: b.load(address(index), align=4))
 store: Callable[[Array, int, Tile], Tile] = _primitive(_TILE, 3, _emit_store)
 repeat: Callable[[int], Tile] = _primitive(_TILE, 1, _emit_repeat)  # the same word in every row

@@ -20,6 +20,7 @@ _NO_CHORD = -100  # a premium that no run of updates can lift to 0
 class Clicker:
     kind: Annotated[Array, np.int8, _PLACES]
     done: Annotated[Array, np.int8, _PLACES]  # flagged or revealed
+    worth: Annotated[Array, np.int8, _PLACES]  # to a neighbour's premium, at the start
     premium: Annotated[Array, np.int8, _PLACES]
     opening: Annotated[Array, np.int32, _PLACES]  # the last opening to list the cell, from 1
     members: Annotated[Array, np.int32, 2 * _PLACES]  # a number can edge two openings
@@ -73,15 +74,27 @@ def _lay_out(field: Field, clicker: Clicker) -> None:
         clicker.offsets[index] = (index // 3 - 1) * clicker.stride + index % 3 - 1
     for place in range(clicker.stride * clicker.columns):
         clicker.kind[place], clicker.premium[place] = _OUTSIDE, _NO_CHORD
-        clicker.done[place] = clicker.opening[place] = 0
+        clicker.done[place] = clicker.opening[place] = clicker.worth[place] = 0
     for col in range(field.width):
         for row in range(field.height):
             cell, place = row * SIDE + col, (col + 1) * clicker.stride + row + 1
             mine, blank, lone = has(field.mines, cell), has(field.blanks, cell), has(field.choices, cell)
-            clicker.kind[place] = _MINE if mine else _BLANK if blank else _LONE if lone else _EDGE
-            # A number starts at the cost of revealing it and of the chord itself.
-            clicker.premium[place] += 0 if mine | blank else -2 - _NO_CHORD
-            _adjust_around(clicker, place, lone - mine)
+            clicker.kind[place] = _EDGE - (_EDGE - _MINE) * mine - (_EDGE - _BLANK) * blank - (_EDGE - _LONE) * lone
+            clicker.worth[place] = lone - mine
+    _set_premiums(clicker)
+
+
+@inline
+def _set_premiums(clicker: Clicker) -> None:
+    """Each number gains its lone numbers, and pays for its mines, for being revealed and for the chord itself."""
+    stride = clicker.stride
+    for corner in range(stride * (clicker.columns - 2) - 2):
+        premium = -2
+        for column in range(3):
+            for row in range(3):
+                premium += clicker.worth[np.uint64(corner + column * stride + row)]
+        place = np.uint64(corner + stride + 1)
+        clicker.premium[place] = premium if clicker.kind[place] >= _LONE else _NO_CHORD
 
 
 @kernel

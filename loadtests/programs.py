@@ -1,0 +1,29 @@
+"""Finding the programs that tests and benchmarks need: on PATH, else from conda-forge, with no root."""
+
+import asyncio
+import shutil
+import sys
+from pathlib import Path
+
+TOOLS = Path(__file__).resolve().parent.parent / ".tools"
+# The conda-forge package of each program.
+_PACKAGES = {"redis-server": "redis-server >=7", "docker-compose": "docker-compose", "kubectl": "kubernetes-client"}
+
+
+def redis_server() -> str:
+    return shutil.which("redis-server") or shutil.which("valkey-server") or from_conda_forge("redis-server")
+
+
+def from_conda_forge(program: str) -> str:
+    path = TOOLS / program / "bin" / program
+    if not path.exists():
+        print(f"Installing {program} from conda-forge into {TOOLS.name}/", file=sys.stderr)
+        asyncio.run(_install(_PACKAGES[program], TOOLS / program))
+    return str(path)
+
+
+async def _install(package: str, prefix: Path) -> None:
+    from rattler import VirtualPackage, install, solve
+
+    records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
+    await install(records, target_prefix=prefix, show_progress=False)

@@ -1,0 +1,5 @@
+"""`python -m minewright`."""
+
+from minewright.cli import main
+
+main()

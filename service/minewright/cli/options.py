@@ -1,0 +1,57 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from minewright.engine.cell import Cell
+from minewright.engine.errors import quoted
+from minewright.engine.spec import PRESETS, SAFETIES
+
+Command = Callable[..., Any]
+
+BOARD_FORMATS = ("json", "text", "mbf", "rawvf", "tatham", "ptt", "svg")
+
+
+def _parse_cell(_context: click.Context, _option: click.Parameter, text: str | None) -> Cell | None:
+    if text is None:
+        return None
+    try:
+        row, col = map(int, text.split(","))
+    except ValueError:
+        raise click.BadParameter(f"give ROW,COL such as 8,15, not {quoted(text)}.") from None
+    return Cell(row, col)
+
+
+def click_option(help_text: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--click", "--first-click", "first_click", metavar="ROW,COL", callback=_parse_cell, help=help_text
+    )
+
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(BOARD_FORMATS),
+    help="json is the HTTP body, one line a board. A terminal gets a coloured board by default.",
+)
+threads_option = click.option(
+    "--threads", type=click.IntRange(1, 256), help="Threads to deal on; every core by default. The counts are the same."
+)
+
+
+def deal_options(command: Command) -> Command:
+    """The fields that say what to deal."""
+    options = [
+        click.option("--difficulty", metavar=f"[{'|'.join(PRESETS)}]", help="A preset, in place of the size."),
+        click.option("--width", type=int, help="Columns, 1 to 255."),
+        click.option("--height", type=int, help="Rows, 1 to 255."),
+        click.option("--mines", type=int, help="How many mines."),
+        click_option("The first click, from 0,0 at the top left; the centre by default."),
+        click.option("--safety", type=click.Choice(SAFETIES), help="opening (default) also spares the neighbours."),
+        click.option("--seed", help="Any text. The same spec and seed always give the same result."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

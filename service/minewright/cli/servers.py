@@ -1,0 +1,87 @@
+"""The long-running commands."""
+
+import os
+import socket
+import tempfile
+from pathlib import Path
+
+import click
+
+from minewright import logs
+from minewright.cli.supervisor import run_processes
+from minewright.engine.errors import InvalidRequest
+from minewright.logs import log
+from minewright.settings import Settings, read_settings
+
+_processes_option = click.option("--processes", type=click.IntRange(1, 256), help="How many processes; 1 by default.")
+
+
+@click.command()
+@click.option("--host", help="The address to listen on; 127.0.0.1 by default.")
+@click.option("--port", type=click.IntRange(0, 65535), help="8000 by default.")
+@_processes_option
+def serve(host: str | None, port: int | None, processes: int | None) -> None:
+    """Serve the API and the game. Jobs go to workers if MINEWRIGHT_REDIS_URL is set, else to threads."""
+    settings = read_settings(os.environ, host=host, port=port, processes=processes)
+    if not settings.daily_secret and not settings.on_loopback:
+        raise InvalidRequest(
+            f"MINEWRIGHT_DAILY_SECRET must be set to serve on {settings.host}, or anyone could tell tomorrow's board."
+        )
+    with _bind(settings) as listener, tempfile.TemporaryDirectory(prefix="minewright-") as folder:
+        _start_up(settings)
+        if not settings.daily_secret:
+            log.warning("MINEWRIGHT_DAILY_SECRET is not set, so daily boards use a public development value.")
+        if settings.processes > 1:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # prometheus_client reads it on import
+        from prometheus_client.multiprocess import mark_process_dead
+
+        from minewright.api import server
+
+        listener.listen(2048)
+        address, bound_port = listener.getsockname()[:2]
+        where = f"[{address}]" if ":" in address else address
+        log.info(
+            "Serving on http://%s:%d, with jobs on %s.",
+            where,
+            bound_port,
+            "workers" if settings.redis_url else "threads",
+        )
+        run_processes(settings.processes, lambda: server.serve(settings, listener, Path(folder)), mark_process_dead)
+
+
+@click.command()
+@_processes_option
+def worker(processes: int | None) -> None:
+    """Run jobs from the Redis at MINEWRIGHT_REDIS_URL."""
+    settings = read_settings(os.environ, processes=processes)
+    if not settings.redis_url:
+        raise InvalidRequest("MINEWRIGHT_REDIS_URL must be set for a worker, such as redis://127.0.0.1:6379/0.")
+    _start_up(settings)
+    from minewright_workers.worker import work
+
+    run_processes(settings.processes, lambda: work(settings))
+
+
+def _start_up(settings: Settings) -> None:
+    logs.configure(settings.log_level)
+    from minewright.engine.warm import compile_once, load_kernels
+
+    compile_once(log.warning)
+    load_kernels()
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """Bound before the kernels load, so that a port in use is reported at once."""
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)[
+            0
+        ]
+        listener = socket.socket(family, kind, protocol)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        raise InvalidRequest(
+            f"Cannot listen on {settings.host} port {settings.port} ({error}): "
+            "change --host or --port (MINEWRIGHT_HOST, MINEWRIGHT_PORT)."
+        ) from None
+    return listener

@@ -1,0 +1,39 @@
+"""The service's own errors, and the one place that gives each error its HTTP status."""
+
+from http import HTTPStatus
+from typing import cast
+
+from minewright.engine.errors import MinewrightError
+from minewright.schemas import Code, Problem
+
+STATUS: dict[Code, int] = {
+    "malformed_request": 400,
+    "not_found": 404,
+    "not_yet_published": 404,
+    "method_not_allowed": 405,
+    "too_large": 413,
+    "invalid_request": 422,
+    "unreadable_board": 422,
+    "contradictory_position": 422,
+    "search_exhausted": 422,
+    "too_complex": 422,
+    "busy": 429,
+    "internal_error": 500,
+    "unavailable": 503,
+}
+
+
+class ServiceError(MinewrightError):
+    """An error that the engine has no class for, or one that came back from a job."""
+
+    def __init__(self, code: Code, detail: str, field: str | None = None) -> None:
+        super().__init__(detail, field)
+        self.code = code
+
+
+def problem_for(error: BaseException) -> Problem:
+    """An unexpected exception is for the log: its text never reaches a client."""
+    if not isinstance(error, MinewrightError):
+        error = ServiceError("internal_error", "The server failed on this request, and has logged why.")
+    code = cast(Code, error.code)
+    return Problem("about:blank", HTTPStatus(STATUS[code]).phrase, STATUS[code], code, error.detail, error.field)

@@ -1,0 +1,1 @@
+"""Work that is too long for the event loop, on threads or on RQ workers."""

@@ -1,0 +1,1 @@
+"""Reproducing the published study "Minesweeper by the Numbers"."""
