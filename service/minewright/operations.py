@@ -3,6 +3,7 @@
 import datetime
 
 import msgspec
+from msgspec import Raw
 
 from minewright import formats, schemas
 from minewright.engine.analysis import analyze
@@ -14,6 +15,7 @@ from minewright.engine.kernels.solve import EXACT_STEPS
 from minewright.engine.search import deal_without_click, find_board
 from minewright.engine.seeds import MAX_SEED_LENGTH, derived_seed
 from minewright.engine.spec import MAX_SIDE, PRESETS, TIERS, Spec, check_range, resolve
+from minewright.engine.workspace import workspace
 
 
 def board_spec(request: schemas.BoardRequest) -> Spec:
@@ -78,16 +80,16 @@ def query_click(query: schemas.ClickQuery) -> Cell | None:
 
 def board_json(board: Board, steps: int = EXACT_STEPS) -> bytes:
     """The body of a board. `steps` is the budget for its grade."""
-    mine_cells = board.mine_cells
+    grid, mine_cells = workspace().grid_and_cells_json(board.width, board.height, board.layout)
     return msgspec.json.encode(
         schemas.Board(
             board.id,
             board.width,
             board.height,
-            len(mine_cells),
+            board.mines,
             board.first_click,
-            mine_cells,
-            board.grid,
+            Raw(mine_cells),  # type: ignore[arg-type]
+            Raw(grid),  # type: ignore[arg-type]
             analyze(board, steps),
             board.spec,
             board.generation,

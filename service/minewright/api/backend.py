@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import get_args
 
 from minewright.api import metrics
-from minewright.engine.spec import Spec
+from minewright.api.rush import Rush
+from minewright.engine.spec import UNSEEDED, Spec, seeded
 from minewright.jobs.link import Link
 from minewright.jobs.queued import QueueRunner
 from minewright.jobs.runner import Answer, Runner, Source
 from minewright.jobs.stock import MAX_STOCKED_CELLS, Stock
-from minewright.jobs.tasks import BoardTask, Pool, Task
+from minewright.jobs.tasks import BoardTask, Pool, Task, may_be_inline
 from minewright.jobs.threads import ThreadRunner
 from minewright.logs import log
 from minewright.schemas import Job
@@ -24,6 +25,7 @@ _UPKEEP_SECONDS = 0.5
 class Backend:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._threads = ThreadRunner(settings, folder)
+        self._rush = Rush()
         self.link = Link(settings.redis_url) if settings.redis_url else None
         self.runner: Runner = self._threads
         self.runs_on: Source = "worker" if self.link else "thread"
@@ -38,17 +40,17 @@ class Backend:
         body = task.try_inline()
         return Answer(body, "inline") if body else await self.runner.run(task, wait)
 
-    async def board(self, spec: Spec, seeded: bool, wait: float) -> Answer | Job:
-        task = BoardTask(spec)
+    async def board(self, spec: Spec, wait: float) -> Answer | Job:
+        """A board made ahead will do if the spec is UNSEEDED."""
+        any_will_do = spec.seed == UNSEEDED
         if spec.takes_any_deal:
-            return await self.answer(task, wait)
+            body = self._rush.take(spec) if any_will_do and may_be_inline(spec) else None
+            return Answer(body, "inline") if body else await self.answer(BoardTask(seeded(spec)), wait)
         # A client that asks not to wait is asking for a job.
-        if self._stock is None or seeded or wait == 0 or spec.cells > MAX_STOCKED_CELLS:
-            answer = await self.answer(task, wait)
-        elif body := task.try_inline():
-            answer = Answer(body, "inline")
+        if self._stock and any_will_do and wait and spec.cells <= MAX_STOCKED_CELLS:
+            answer = await self._from_stock(self._stock, spec, wait)
         else:
-            answer = await self._from_stock(self._stock, task, wait)
+            answer = await self.answer(BoardTask(seeded(spec)), wait)
         if isinstance(answer, Answer):
             metrics.count_deals(answer.body)
         return answer
@@ -72,14 +74,16 @@ class Backend:
         metrics.REDIS_UP.set(bool(self.link and self.link.up))
         metrics.WORKERS.set((self.link and self.link.workers) or 0)
 
-    async def _from_stock(self, stock: Stock, task: BoardTask, wait: float) -> Answer | Job:
-        body = await stock.take(task.spec)
+    async def _from_stock(self, stock: Stock, spec: Spec, wait: float) -> Answer | Job:
+        if may_be_inline(spec) and (body := BoardTask(seeded(spec)).try_inline()):
+            return Answer(body, "inline")
+        body = await stock.take(spec)
         metrics.lookups("stock", body is not None).inc()
         if body:
             return Answer(body, "stock")
-        answer = await self.runner.run(task, wait)
+        answer = await self.runner.run(BoardTask(seeded(spec)), wait)
         if isinstance(answer, Answer):
-            stock.note_made(task.spec, answer.body)
+            stock.note_made(spec, answer.body)
         return answer
 
     async def _keep_up(self) -> None:

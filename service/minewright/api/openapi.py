@@ -1,12 +1,8 @@
-"""The OpenAPI schema, generated from the routes and the structs that they read and write.
-
-Handlers take and return bytes, for speed and for strict errors, so each states its types in a `Described`.
-"""
+"""The OpenAPI schema, generated from the routes and the structs that they read and write."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, TypeAlias
 
@@ -16,6 +12,7 @@ from litestar.routes import BaseRoute, HTTPRoute
 from minewright import __version__, schemas
 from minewright.api.requests import DEFAULT_WAIT_SECONDS, MAX_WAIT_SECONDS
 from minewright.api.responses import JSON, PROBLEM_JSON
+from minewright.api.routing import Described
 from minewright.errors import STATUS
 from minewright.schemas import Code
 
@@ -43,21 +40,6 @@ _HEADERS = {
 }
 
 
-@dataclass(frozen=True)
-class Described:
-    summary: str
-    description: str
-    result: type | None = None
-    body: type | None = None  # `bytes` for a file
-    example: Any = None  # of the body
-    query: type | None = None
-    path: dict[str, tuple[str, str]] = field(default_factory=dict)  # each parameter's description and example
-    errors: tuple[Code, ...] = ()  # beyond those that a body, a query or a job brings
-    job: bool = False
-    cacheable: bool = False
-    other_media: tuple[str, ...] = ()
-
-
 def build_schema(routes: Iterable[BaseRoute]) -> Json:
     paths: dict[str, Json] = defaultdict(dict)
     models: set[type | None] = {schemas.Job, schemas.Problem}
@@ -65,7 +47,7 @@ def build_schema(routes: Iterable[BaseRoute]) -> Json:
         for handler in route.route_handlers if isinstance(route, HTTPRoute) else ():
             if described := handler.opt.get("described"):
                 (method,) = handler.http_methods
-                paths[route.path_format][method.lower()] = _operation(handler.handler_name, route.path, described)
+                paths[route.path_format][method.lower()] = _operation(str(handler.name), route.path, described)
                 models |= {described.result, described.body}
     _, components = msgspec.json.schema_components(models - {None, bytes}, ref_template=_REFERENCE)
     return {

@@ -23,18 +23,22 @@ _WAIT = re.compile(rb'(?:^|,)\s*wait\s*=\s*"?0*([0-9]{1,9})')
 
 
 def header(request: HttpRequest, name: bytes) -> bytes:
-    return b",".join([value for key, value in request.scope["headers"] if key == name])
+    found = b""
+    for key, value in request.scope["headers"]:
+        if key == name:
+            found = found + b"," + value if found else value
+    return found
 
 
 async def read_body(request: HttpRequest, convert: Callable[[bytes], Result]) -> Result:
     """The body, passed through `convert`: on a thread if it is large."""
     declared = header(request, b"content-length")
-    _check_size(int(declared) if declared.isdigit() else 0)
-    try:
-        async with asyncio.timeout(_BODY_SECONDS):
-            body = await _receive(request)
-    except TimeoutError:
-        raise ServiceError("malformed_request", f"The body must arrive within {_BODY_SECONDS} s.") from None
+    size = int(declared) if declared.isdigit() else MAX_BODY_BYTES
+    _check_size(size)
+    # A small body has nearly always arrived with its headers, and a timer costs a tenth of a whole request.
+    body, more = await _receive(request) if size <= _INLINE_BYTES else (b"", True)
+    if more:
+        body = await _receive_rest(request, bytearray(body))
     return convert(body) if len(body) <= _INLINE_BYTES else await asyncio.to_thread(convert, body)
 
 
@@ -62,16 +66,25 @@ async def respond(request: HttpRequest, task: Task) -> Reply:
     return reply(await backend.answer(task, wait_seconds(request)), backend.runs_on)
 
 
-async def _receive(request: HttpRequest) -> bytes:
-    body = bytearray()
-    while True:
-        message = await request.receive()
-        if message["type"] != "http.request":
-            raise ServiceError("malformed_request", "The connection closed before the body was whole.")
-        body += message.get("body", b"")
-        _check_size(len(body))
-        if not message.get("more_body"):
-            return bytes(body)
+async def _receive(request: HttpRequest) -> tuple[bytes, bool]:
+    """The next piece of the body, and whether more follow."""
+    message = await request.receive()
+    if message["type"] != "http.request":
+        raise ServiceError("malformed_request", "The connection closed before the body was whole.")
+    return message.get("body", b""), message.get("more_body", False)
+
+
+async def _receive_rest(request: HttpRequest, body: bytearray) -> bytes:
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            more = True
+            while more:
+                piece, more = await _receive(request)
+                body += piece
+                _check_size(len(body))
+    except TimeoutError:
+        raise ServiceError("malformed_request", f"The body must arrive within {_BODY_SECONDS} s.") from None
+    return bytes(body)
 
 
 def _check_size(size: int) -> None:

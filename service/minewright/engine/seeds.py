@@ -1,6 +1,6 @@
 """From a seed's text to the generator's key. Stored seeds depend on all of this."""
 
-import secrets
+import os
 from hashlib import sha256
 
 from minewright.engine.errors import InvalidRequest, quoted
@@ -10,7 +10,7 @@ MAX_SEED_LENGTH = 128
 
 def resolve_seed(seed: str | int | None) -> str:
     if seed is None:
-        return secrets.token_hex(16)
+        return os.urandom(16).hex()
     text = str(seed) if type(seed) is int and seed.bit_length() < 4 * MAX_SEED_LENGTH else seed
     if not isinstance(text, str) or not 1 <= len(text) <= MAX_SEED_LENGTH or not _is_unicode(text):
         raise InvalidRequest(

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from minewright.engine.cell import Cell, CellLike, cell_on_board
 from minewright.engine.errors import InvalidRequest, quoted
@@ -18,6 +19,7 @@ METHODS: tuple[Method, ...] = get_args(Method)
 MAX_SIDE = 255
 # width, height, mines
 PRESETS = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99), "evil": (30, 20, 130)}
+UNSEEDED = ""  # in place of a seed, where any board of the spec will do
 _PRESET_SIZES = frozenset(PRESETS.values())
 
 
@@ -99,6 +101,11 @@ def resolve(
     if min_bbbv is not None or max_bbbv is not None:
         _check_window(spec)
     return spec
+
+
+def seeded(spec: Spec) -> Spec:
+    """The spec, with a fresh seed if it has none."""
+    return replace(spec, seed=resolve_seed(None)) if spec.seed == UNSEEDED else spec
 
 
 def check_range(field: str, value: object, lowest: int, highest: int, reason: str = "") -> int:

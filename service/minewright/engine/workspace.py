@@ -12,6 +12,7 @@ from minewright.engine.kernels.frontier import Counter
 from minewright.engine.kernels.position import Position
 from minewright.engine.kernels.records import allocate
 from minewright.engine.kernels.search import NO_MAX_BBBV
+from minewright.engine.kernels.writing import MAX_CELL_BYTES, ROW_SEPARATOR, write_board
 from minewright.engine.kernels.zini import Clicker
 from minewright.engine.spec import TIERS, Logic, Spec
 
@@ -25,7 +26,7 @@ class Workspace:
         self.clicker = allocate(Clicker)
         self.position = allocate(Position)
         self.numbers = np.zeros(9, np.int64)
-        self._bytes = np.zeros(MAX_CELLS, np.uint8)
+        self._bytes = np.zeros(MAX_CELLS * (MAX_CELL_BYTES + 2), np.uint8)
         self._bytes_view = self._bytes.data
 
     def take_spec(self, spec: Spec) -> None:
@@ -43,8 +44,12 @@ class Workspace:
         return self._bytes_view[:cells].tobytes()
 
     def grid(self, width: int, height: int, layout: bytes) -> list[str]:
-        layouts.draw_grid(layout, width, height, self._bytes)
-        return str(self._bytes_view[: (width + 1) * height], "ascii").split()
+        end, _ = write_board(layout, width, height, False, self._bytes)
+        return str(self._bytes_view[:end], "ascii").split(ROW_SEPARATOR)
+
+    def grid_and_cells_json(self, width: int, height: int, layout: bytes) -> tuple[bytes, bytes]:
+        middle, end = write_board(layout, width, height, True, self._bytes)
+        return b"".join((b'["', self._bytes_view[:middle], b'"]')), b"".join((b"[", self._bytes_view[middle:end], b"]"))
 
 
 class _PerThread(threading.local):

@@ -11,10 +11,8 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 
 import msgspec
-from msgspec.structs import replace
 
-from minewright.engine.seeds import resolve_seed
-from minewright.engine.spec import Spec
+from minewright.engine.spec import Spec, seeded
 from minewright.errors import ServiceError
 from minewright.jobs.link import Link, RedisDown
 from minewright.jobs.runner import new_job_id
@@ -77,13 +75,12 @@ class Stock:
         self._shelves = {spec: shelf for spec, shelf in self._shelves.items() if shelf.asked_at > cutoff}
 
     def _shelf(self, spec: Spec) -> _Shelf:
-        unseeded = replace(spec, seed="")
-        shelf = self._shelves.pop(unseeded, None)
+        shelf = self._shelves.pop(spec, None)
         if shelf is None:
-            shelf = _Shelf(unseeded, sha256(msgspec.json.encode(unseeded)).hexdigest()[:32])
+            shelf = _Shelf(spec, sha256(msgspec.json.encode(spec)).hexdigest()[:32])
             if len(self._shelves) >= MAX_SHELVES:
                 del self._shelves[next(iter(self._shelves))]
-        self._shelves[unseeded] = shelf
+        self._shelves[spec] = shelf
         return shelf
 
     async def _wait_for_boards(self, shelf: _Shelf) -> None:
@@ -129,8 +126,7 @@ class Stock:
             shelf.ordering = asyncio.create_task(self._restock(shelf))
 
     async def _restock(self, shelf: _Shelf) -> None:
-        spec = replace(shelf.spec, seed=resolve_seed(None))
-        task = RestockTask(spec, self._order_size(shelf), shelf.name, self._stock_bytes)
+        task = RestockTask(seeded(shelf.spec), self._order_size(shelf), shelf.name, self._stock_bytes)
         job_id, store = new_job_id(), self._link.store
         try:
             # An order that is refused costs nothing: the next request places another.

@@ -93,6 +93,10 @@ def is_quick(spec: Spec) -> bool:
     return spec.is_preset or (roomy and spec.method != "rejection" and spec.logic != "exact" and not spec.min_logic)
 
 
+def may_be_inline(spec: Spec) -> bool:
+    return spec.cells < _EXPERT_CELLS if spec.no_guess else spec.cells <= INLINE_CELLS
+
+
 class BoardTask(Task, tag="board"):
     spec: Spec
 
@@ -105,10 +109,10 @@ class BoardTask(Task, tag="board"):
         return self.spec.takes_any_deal or (self.spec.is_preset and not self.spec.has_window)
 
     def try_inline(self) -> bytes | None:
-        if self.spec.cells > INLINE_CELLS or (self.spec.no_guess and self.spec.cells >= _EXPERT_CELLS):
+        if not may_be_inline(self.spec):
             return None
         board = advance(self.spec, Search(), _INLINE_STEPS)
-        return None if board is None else _board_json_inline(board)
+        return None if board is None else board_json_inline(board)
 
     def run_slice(self, lane: Lane) -> Slice:
         search = msgspec.json.decode(lane.state or b"{}", type=Search)
@@ -119,7 +123,7 @@ class BoardTask(Task, tag="board"):
         return Slice(operations.board_json(board))
 
 
-def _board_json_inline(board: Board) -> bytes | None:
+def board_json_inline(board: Board) -> bytes | None:
     try:
         return operations.board_json(board, _INLINE_STEPS)
     except TooComplex:
@@ -183,7 +187,7 @@ class AnalysisTask(Task, tag="analysis"):
 
     def try_inline(self) -> bytes | None:
         board = from_id(self.board)
-        return _board_json_inline(board) if len(board.layout) <= INLINE_CELLS else None
+        return board_json_inline(board) if len(board.layout) <= INLINE_CELLS else None
 
     def run_slice(self, lane: Lane) -> Slice:
         return Slice(operations.board_json(from_id(self.board)))
@@ -196,7 +200,7 @@ class DailyTask(Task, tag="daily"):
     def try_inline(self) -> bytes | None:
         if self.clicked:
             return BoardTask(self.spec).try_inline()
-        return _board_json_inline(operations.daily_board(self.spec, self.clicked))
+        return board_json_inline(operations.daily_board(self.spec, self.clicked))
 
     def run_slice(self, lane: Lane) -> Slice:
         return Slice(operations.board_json(operations.daily_board(self.spec, self.clicked)))

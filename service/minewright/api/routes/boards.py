@@ -1,26 +1,29 @@
 """Making boards, and reading those that clients bring."""
 
 import asyncio
+from functools import lru_cache
 
-from litestar import get, post
+from msgspec.structs import replace
 
 from minewright import formats, operations, schemas
-from minewright.api.openapi import Described
+from minewright.api.decoding import decode_json
 from minewright.api.requests import header, read_body, read_json, read_query, respond, wait_seconds
 from minewright.api.responses import Reply, cacheable, reply
+from minewright.api.routing import Described, get, post
 from minewright.api.services import HttpRequest, services
 from minewright.engine.board import from_id, with_first_click
-from minewright.engine.spec import Spec
+from minewright.engine.spec import UNSEEDED, Spec
 from minewright.jobs.runner import Answer
 from minewright.jobs.tasks import INLINE_CELLS, AnalysisTask, BatchTask
 
 _CACHE_SECONDS = 86_400  # not for ever: a later release may add to the analysis
+_REMEMBERED_BYTES = 512
 _EXAMPLE_ID = "AQkJBAQgghAAGgABAAhAAJFAgxU"
 
 
 @post(
     "/v1/boards",
-    described=Described(
+    Described(
         "Make a board",
         "The same spec and seed give the same layout in every release. A board that fails its spec is never returned.",
         body=schemas.BoardRequest,
@@ -31,18 +34,25 @@ _EXAMPLE_ID = "AQkJBAQgghAAGgABAAhAAJFAgxU"
     ),
 )
 async def create_board(request: HttpRequest) -> Reply:
-    spec, seeded = await read_json(request, schemas.BoardRequest, _spec_and_seeding)
-    backend = services(request).backend
-    return reply(await backend.board(spec, seeded, wait_seconds(request)), backend.runs_on)
+    spec, backend = await read_body(request, _read_spec), services(request).backend
+    return reply(await backend.board(spec, wait_seconds(request)), backend.runs_on)
 
 
-def _spec_and_seeding(body: schemas.BoardRequest) -> tuple[Spec, bool]:
-    return operations.board_spec(body), body.seed is not None
+def _read_spec(body: bytes) -> Spec:
+    """A frontend sends the same few bodies over and over, and reading one costs as much as dealing a board."""
+    return _remembered_spec(body) if len(body) <= _REMEMBERED_BYTES else _remembered_spec.__wrapped__(body)
+
+
+@lru_cache(maxsize=2048)
+def _remembered_spec(body: bytes) -> Spec:
+    fields = decode_json(body, schemas.BoardRequest)
+    spec = operations.board_spec(fields)
+    return replace(spec, seed=UNSEEDED) if fields.seed is None else spec
 
 
 @post(
     "/v1/batches",
-    described=Described(
+    Described(
         "Make many boards of one spec",
         "Each board has a seed of its own, derived from the batch's. The job reports progress.",
         body=schemas.BatchRequest,
@@ -61,7 +71,7 @@ async def create_batch(request: HttpRequest) -> Reply:
 
 @get(
     "/v1/boards/{id:str}",
-    described=Described(
+    Described(
         "Get a board by its id, in any format",
         "The id holds the whole board, so this works for ever and on any server.",
         path={"id": ("A board's id.", _EXAMPLE_ID)},
@@ -93,7 +103,7 @@ async def get_board(request: HttpRequest) -> Reply:
 
 @post(
     "/v1/analysis",
-    described=Described(
+    Described(
         "Analyse any board",
         "Measures a board from elsewhere, and grades it if it has a first click.",
         body=schemas.AnalysisRequest,
@@ -113,7 +123,7 @@ def _analysis_task(body: schemas.AnalysisRequest) -> AnalysisTask:
 
 @post(
     "/v1/boards/import",
-    described=Described(
+    Described(
         "Import a board file",
         "The body is the file: `text`, `mbf`, `rawvf`, `tatham` or `ptt`, told apart by content.",
         body=bytes,

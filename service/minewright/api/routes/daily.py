@@ -2,12 +2,10 @@
 
 import time
 
-from litestar import get
-
 from minewright import schemas
-from minewright.api.openapi import Described
 from minewright.api.requests import header, read_query, respond
 from minewright.api.responses import Reply, cacheable
+from minewright.api.routing import Described, get
 from minewright.api.services import HttpRequest, services
 from minewright.daily import parse_date
 from minewright.jobs.runner import Answer
@@ -18,7 +16,7 @@ _DATED_CACHE_SECONDS = 86_400
 
 @get(
     "/v1/daily",
-    described=Described(
+    Described(
         "Get today's board",
         "One layout for everyone. In `classic` mode, give the player's first click to have a mine under it moved.",
         query=schemas.DailyQuery,
@@ -36,7 +34,7 @@ async def get_daily(request: HttpRequest) -> Reply:
 
 @get(
     "/v1/daily/{date:str}",
-    described=Described(
+    Described(
         "Get a day's board",
         "Any day from 2020-01-01 to today.",
         path={"date": ("The day, as YYYY-MM-DD.", "2026-01-01")},
@@ -55,7 +53,7 @@ async def get_daily_by_date(request: HttpRequest) -> Reply:
 
 @get(
     "/v1/daily/archive",
-    described=Described(
+    Described(
         "List past daily boards",
         f"Each day's id and analysis, for up to {schemas.MAX_ARCHIVE_DAYS} days. The last 30 by default.",
         query=schemas.ArchiveQuery,

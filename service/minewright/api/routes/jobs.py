@@ -1,11 +1,10 @@
 """Polling jobs."""
 
 import msgspec
-from litestar import get
 
 from minewright import schemas
-from minewright.api.openapi import Described
 from minewright.api.responses import POLL_SECONDS, Reply
+from minewright.api.routing import Described, get
 from minewright.api.services import HttpRequest, services
 from minewright.engine.errors import quoted
 from minewright.errors import ServiceError
@@ -13,7 +12,7 @@ from minewright.errors import ServiceError
 
 @get(
     "/v1/jobs/{id:str}",
-    described=Described(
+    Described(
         "Poll a job",
         "200 whatever the job's status. Put the id from a 202 in place of the example's.",
         path={"id": ("The id that a 202 gave.", "JOB_ID")},

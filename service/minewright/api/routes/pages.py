@@ -4,12 +4,13 @@ from functools import cache
 from importlib.resources import files
 
 import msgspec
-from litestar import Litestar, get
+from litestar import Litestar
 
 from minewright.api import reference
 from minewright.api.openapi import build_schema
 from minewright.api.requests import header
 from minewright.api.responses import Reply, cacheable
+from minewright.api.routing import get
 from minewright.api.services import HttpRequest
 from minewright.engine.errors import quoted
 from minewright.errors import ServiceError

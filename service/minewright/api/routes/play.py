@@ -1,11 +1,9 @@
 """Help during a game, and a verdict after it."""
 
-from litestar import post
-
 from minewright import operations, schemas
-from minewright.api.openapi import Described
 from minewright.api.requests import read_json, respond
 from minewright.api.responses import Reply
+from minewright.api.routing import Described, post
 from minewright.api.services import HttpRequest
 from minewright.engine.game import Outcome, check_moves
 from minewright.engine.hints import Hint
@@ -15,7 +13,7 @@ from minewright.jobs.tasks import HintTask, ReplayTask
 
 @post(
     "/v1/hints",
-    described=Described(
+    Described(
         "Get a hint for a position",
         "Exact probabilities, every certain cell, and the easiest way to a safe one. Flags are never evidence.",
         body=schemas.HintRequest,
@@ -35,7 +33,7 @@ def _hint_task(body: schemas.HintRequest) -> HintTask:
 
 @post(
     "/v1/replays",
-    described=Described(
+    Described(
         "Play moves on a board",
         "Checks a claimed win, and gives the game's figures. A move after the end is an error.",
         body=schemas.ReplayRequest,

@@ -1,11 +1,9 @@
 """Statistics over many deals."""
 
-from litestar import post
-
 from minewright import operations, schemas
-from minewright.api.openapi import Described
 from minewright.api.requests import read_json, respond
 from minewright.api.responses import Reply
+from minewright.api.routing import Described, post
 from minewright.api.services import HttpRequest
 from minewright.engine.simulation import Statistics
 from minewright.jobs.tasks import SimulationTask
@@ -13,7 +11,7 @@ from minewright.jobs.tasks import SimulationTask
 
 @post(
     "/v1/simulations",
-    described=Described(
+    Described(
         "Deal many boards and count",
         "The share that needs no guess, and histograms of 3BV, openings and the first click. The job reports progress.",
         body=schemas.SimulationRequest,

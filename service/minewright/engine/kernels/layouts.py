@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from minewright.engine.kernels.compiling import entry, inline, kernel
+from minewright.engine.kernels.compiling import entry, kernel
 from minewright.engine.kernels.field import PLANE_WORDS, SIDE, Field, clear, copy, mark_of, remove, word_of
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.kernels.tile import TILE_COLS, TILE_ROWS, rectangle, store
 from minewright.engine.kernels.windows import lay_out_windows
-
-_STAR, _ZERO, _LINE_FEED = b"*0\n"
 
 
 @entry
@@ -52,24 +50,6 @@ def take_layout(fields: Box, layout: Array) -> None:
             # Whole words are faster. What runs past a row's end, the next row overwrites.
             for bit in range(TILE_COLS):
                 layout[np.uint64(first + bit)] = bits >> bit & 1
-
-
-@entry
-def draw_grid(layout: bytes, width: int, height: int, text: Array) -> None:
-    """Write the board as lines of `*` and digits, each ended by a line feed."""
-    for row in range(height):
-        line, behind, level = row * (width + 1), 0, _mines_in_column(layout, width, height, row, 0)
-        for col in range(width):
-            ahead = _mines_in_column(layout, width, height, row, col + 1) if col + 1 < width else 0
-            text[line + col] = _STAR if layout[row * width + col] else _ZERO + behind + level + ahead
-            behind, level = level, ahead
-        text[line + width] = _LINE_FEED
-
-
-@inline
-def _mines_in_column(layout: bytes, width: int, height: int, row: int, col: int) -> int:
-    place = row * width + col
-    return layout[place] + (layout[place - width] if row else 0) + (layout[place + width] if row + 1 < height else 0)
 
 
 @kernel

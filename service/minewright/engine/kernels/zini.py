@@ -9,10 +9,12 @@ from typing import Annotated
 import numpy as np
 
 from minewright.engine.kernels.compiling import inline, kernel
-from minewright.engine.kernels.field import SIDE, Field, has
+from minewright.engine.kernels.field import SIDE, Field, word_of
 from minewright.engine.kernels.records import Array
+from minewright.engine.kernels.tile import TILE_COLS
 
-_PLACES = (SIDE + 1) ** 2
+_PLACES = 2 * SIDE * SIDE  # room for the border
+_BLOCK = 64  # the best chord is remembered for each run of this many places
 _OUTSIDE, _MINE, _BLANK, _LONE, _EDGE = range(5)  # an edge is a number that an opening reveals
 _NO_CHORD = -100  # a premium that no run of updates can lift to 0
 
@@ -20,16 +22,15 @@ _NO_CHORD = -100  # a premium that no run of updates can lift to 0
 class Clicker:
     kind: Annotated[Array, np.int8, _PLACES]
     done: Annotated[Array, np.int8, _PLACES]  # flagged or revealed
-    worth: Annotated[Array, np.int8, _PLACES]  # to a neighbour's premium, at the start
     premium: Annotated[Array, np.int8, _PLACES]
     opening: Annotated[Array, np.int32, _PLACES]  # the last opening to list the cell, from 1
-    members: Annotated[Array, np.int32, 2 * _PLACES]  # a number can edge two openings
+    members: Annotated[Array, np.int32, _PLACES]  # a number can edge two openings
     opening_end: Annotated[Array, np.int32, _PLACES]
-    column_best: Annotated[Array, np.int32, SIDE + 1]
+    block_best: Annotated[Array, np.int32, _PLACES // _BLOCK]
     offsets: Annotated[Array, np.int64, 9]
     stride: int
-    columns: int
-    stale_from: int  # the places whose columns' bests are out of date
+    places: int
+    stale_from: int  # the places whose blocks' bests are out of date
     stale_to: int
 
 
@@ -38,7 +39,7 @@ def zini(field: Field, clicker: Clicker) -> int:
     """Needs `mark_units` to have run."""
     _lay_out(field, clicker)
     _list_openings(clicker)
-    clicks, place, end = 0, 0, clicker.stride * clicker.columns
+    clicks, place, end = 0, 0, clicker.places
     while place < end:
         best = _best_chord(clicker)
         if best:
@@ -56,8 +57,8 @@ def _adjust_around(clicker: Clicker, place: int, change: int) -> None:
     for column in (place - clicker.stride, place, place + clicker.stride):
         for near in range(column - 1, column + 2):
             clicker.premium[np.uint64(near)] += change
-    clicker.stale_from = min(clicker.stale_from, place - clicker.stride)
-    clicker.stale_to = max(clicker.stale_to, place + clicker.stride)
+    clicker.stale_from = min(clicker.stale_from, place - clicker.stride - 1)
+    clicker.stale_to = max(clicker.stale_to, place + clicker.stride + 1)
 
 
 @inline
@@ -68,19 +69,22 @@ def _adjust(clicker: Clicker, place: int, change: int) -> None:
 
 @kernel
 def _lay_out(field: Field, clicker: Clicker) -> None:
-    clicker.stride, clicker.columns = field.height + 2, field.width + 2
-    clicker.stale_from, clicker.stale_to = 0, clicker.stride * clicker.columns - 1
+    clicker.stride, clicker.places = field.height + 2, (field.height + 2) * (field.width + 2)
+    clicker.stale_from, clicker.stale_to = 0, clicker.places
     for index in range(9):
         clicker.offsets[index] = (index // 3 - 1) * clicker.stride + index % 3 - 1
-    for place in range(clicker.stride * clicker.columns):
+    for place in range(clicker.places + _BLOCK):
         clicker.kind[place], clicker.premium[place] = _OUTSIDE, _NO_CHORD
-        clicker.done[place] = clicker.opening[place] = clicker.worth[place] = 0
-    for col in range(field.width):
-        for row in range(field.height):
-            cell, place = row * SIDE + col, (col + 1) * clicker.stride + row + 1
-            mine, blank, lone = has(field.mines, cell), has(field.blanks, cell), has(field.choices, cell)
-            clicker.kind[place] = _EDGE - (_EDGE - _MINE) * mine - (_EDGE - _BLANK) * blank - (_EDGE - _LONE) * lone
-            clicker.worth[place] = lone - mine
+        clicker.done[place] = clicker.opening[place] = 0
+    stride = clicker.stride
+    for row in range(field.height):
+        for start in range(0, field.width, TILE_COLS):
+            word = word_of(row * SIDE + start)
+            mines, blanks, lones = field.mines[word], field.blanks[word], field.choices[word]
+            for bit in range(min(TILE_COLS, field.width - start)):
+                mine, blank, lone = mines >> bit & 1, blanks >> bit & 1, lones >> bit & 1
+                kind = _EDGE - (_EDGE - _MINE) * mine - (_EDGE - _BLANK) * blank - (_EDGE - _LONE) * lone
+                clicker.kind[np.uint64((start + bit + 1) * stride + row + 1)] = kind
     _set_premiums(clicker)
 
 
@@ -88,11 +92,12 @@ def _lay_out(field: Field, clicker: Clicker) -> None:
 def _set_premiums(clicker: Clicker) -> None:
     """Each number gains its lone numbers, and pays for its mines, for being revealed and for the chord itself."""
     stride = clicker.stride
-    for corner in range(stride * (clicker.columns - 2) - 2):
+    for corner in range(clicker.places - 2 * stride - 2):
         premium = -2
         for column in range(3):
             for row in range(3):
-                premium += clicker.worth[np.uint64(corner + column * stride + row)]
+                near = clicker.kind[np.uint64(corner + column * stride + row)]
+                premium += (near == _LONE) - (near == _MINE)
         place = np.uint64(corner + stride + 1)
         clicker.premium[place] = premium if clicker.kind[place] >= _LONE else _NO_CHORD
 
@@ -101,7 +106,7 @@ def _set_premiums(clicker: Clicker) -> None:
 def _list_openings(clicker: Clicker) -> None:
     """List the blanks and edges of each opening, and credit each edge with it."""
     openings = listed = 0
-    for seed in range(clicker.stride * clicker.columns):
+    for seed in range(clicker.places):
         if clicker.kind[seed] != _BLANK or clicker.opening[seed]:
             continue
         openings += 1
@@ -122,15 +127,18 @@ def _list_openings(clicker: Clicker) -> None:
 @kernel
 def _best_chord(clicker: Clicker) -> int:
     """The first place with the highest premium, or 0 if none has 0 or more."""
-    for column in range(clicker.stale_from // clicker.stride, clicker.stale_to // clicker.stride + 1):
-        rank = -1
-        for place in range(column * clicker.stride, (column + 1) * clicker.stride):
-            rank = max(rank, (clicker.premium[np.uint64(place)] + 1) * _PLACES - 1 - place)
-        clicker.column_best[column] = rank
+    for block in range(clicker.stale_from // _BLOCK, clicker.stale_to // _BLOCK + 1):
+        # Sixteen bits hold a rank within the block, which makes this loop two vector instructions wide.
+        rank = np.int16(-1)
+        for index in range(_BLOCK):
+            premium = clicker.premium[np.uint64(block * _BLOCK + index)]
+            rank = max(rank, np.int16(premium * _BLOCK + _BLOCK - 1 - index))
+        place = block * _BLOCK + _BLOCK - 1 - rank % _BLOCK
+        clicker.block_best[block] = (rank // _BLOCK + 1) * _PLACES - 1 - place
     clicker.stale_from, clicker.stale_to = _PLACES, 0
     best = -1
-    for column in range(clicker.columns):
-        best = max(best, clicker.column_best[column])
+    for block in range(clicker.places // _BLOCK + 1):
+        best = max(best, clicker.block_best[block])
     return _PLACES - 1 - best % _PLACES if best >= 0 else 0
 
 
