@@ -23,6 +23,11 @@ STATUS: dict[Code, int] = {
 }
 
 
+# Python renamed two of these in 3.13, and replicas must give the same answers.
+TITLES = {status: HTTPStatus(status).phrase for status in STATUS.values()}
+TITLES |= {413: "Content Too Large", 422: "Unprocessable Content"}
+
+
 class ServiceError(MinewrightError):
     """An error that the engine has no class for, or one that came back from a job."""
 
@@ -36,4 +41,4 @@ def problem_for(error: BaseException) -> Problem:
     if not isinstance(error, MinewrightError):
         error = ServiceError("internal_error", "The server failed on this request, and has logged why.")
     code = cast(Code, error.code)
-    return Problem("about:blank", HTTPStatus(STATUS[code]).phrase, STATUS[code], code, error.detail, error.field)
+    return Problem("about:blank", TITLES[STATUS[code]], STATUS[code], code, error.detail, error.field)

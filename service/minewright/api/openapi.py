@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from http import HTTPStatus
 from typing import Any, TypeAlias
 
 import msgspec
@@ -13,7 +12,7 @@ from minewright import __version__, schemas
 from minewright.api.requests import DEFAULT_WAIT_SECONDS, MAX_WAIT_SECONDS
 from minewright.api.responses import JSON, PROBLEM_JSON
 from minewright.api.routing import Described
-from minewright.errors import STATUS
+from minewright.errors import STATUS, TITLES
 from minewright.schemas import Code
 
 Json: TypeAlias = dict[str, Any]
@@ -128,7 +127,7 @@ def _problems(described: Described) -> Json:
     for status in sorted({STATUS[code] for code in codes}):
         names = ", ".join(f"`{code}`" for code in STATUS if code in codes and STATUS[code] == status)
         responses[str(status)] = {
-            "description": f"{HTTPStatus(status).phrase}: {names}.",
+            "description": f"{TITLES[status]}: {names}.",
             "headers": _headers("Retry-After") if status in (429, 503) else {},
             "content": {PROBLEM_JSON: {"schema": _reference(schemas.Problem)}},
         }

@@ -1,0 +1,168 @@
+"""Minewright against its peers, on one core, as ratios within one run. Times are CPU time."""
+
+import itertools
+import os
+import resource
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import ms_toollib
+
+import minewright
+from minewright.engine.kernels.deduce import ANY_LOGIC
+from minewright.engine.kernels.layouts import aim
+from minewright.engine.kernels.search import reject
+from minewright.engine.simulation import simulate
+from minewright.engine.spec import resolve
+from minewright.engine.warm import compile_once, load_kernels
+from minewright.engine.workspace import workspace
+
+ROUNDS = 3
+TATHAM = shutil.which("sgt-mines", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/games")
+
+Timer = Callable[[], float]  # seconds for one item
+_seeds = itertools.count()
+_missed: list[str] = []
+
+
+def timed(action: Callable[[], object], times: int, items: int = 1) -> float:
+    start = time.process_time()
+    for _ in range(times):
+        action()
+    return (time.process_time() - start) / times / items
+
+
+def generating(times: int, **spec: Any) -> Timer:
+    return partial(timed, lambda: minewright.generate(seed=next(_seeds), **spec), times)
+
+
+def tatham(size: str, boards: int) -> float:
+    """Its start-up, as timed on one tiny board, is taken off."""
+    return (_run_tatham(size, boards) - _run_tatham("4x4n1", 1)) / boards
+
+
+def _run_tatham(size: str, boards: int) -> float:
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run([str(TATHAM), "--generate", str(boards), size], stdout=subprocess.DEVNULL, check=True, timeout=300)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def race(name: str, ours: Timer, peer_name: str, peer: Timer, target: float) -> None:
+    rounds = [(ours(), peer()) for _ in range(ROUNDS)]
+    mine, theirs = (statistics.mean(times) for times in zip(*rounds, strict=True))
+    print(
+        f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{theirs / mine:8.1f}×  (target {target:g}×)"
+    )
+    if theirs / mine < target:
+        _missed.append(name)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1e6:.3g} µs" if seconds < 0.000999 else f"{seconds * 1e3:.3g} ms"
+
+
+def race_generators() -> None:
+    expert = generating(20_000, difficulty="expert", no_guess=True)
+    solvable = partial(timed, partial(ms_toollib.laymine_solvable, 16, 30, 99, 8, 15), 100)
+    race("no-guess Expert", expert, "ms_toollib laymine_solvable", solvable, 100)
+    if not TATHAM:
+        print("Not run: the races with Tatham's Mines, which need sgt-mines (Debian: apt-get install sgt-puzzles).")
+        return
+    race("no-guess Expert", expert, "Tatham's Mines", partial(tatham, "30x16n99", 300), 40)
+    for width, height, mines, boards in ((30, 20, 130, 200), (30, 16, 170, 40), (30, 16, 240, 8), (100, 100, 2500, 5)):
+        ours = generating(8 * boards, width=width, height=height, mines=mines, no_guess=True)
+        theirs = partial(tatham, f"{width}x{height}n{mines}", boards)
+        race(f"no-guess {width}×{height}/{mines}", ours, "Tatham's Mines", theirs, 10)
+
+
+def race_dealing() -> None:
+    """A window that no board fits makes the search kernel deal and take the 3BV, and do nothing else."""
+    space, boards = workspace(), 200_000
+
+    def ours() -> None:
+        space.take_spec(resolve("expert"))
+        aim(space.field, ANY_LOGIC, ANY_LOGIC, 1, 1)
+        assert reject(space.field, space.counter, next(_seeds), 0, boards, 1 << 62)[1] == boards
+
+    theirs = partial(timed, lambda: ms_toollib.cal_bbbv(ms_toollib.laymine_op(16, 30, 99, 8, 15)), 10_000)
+    race("deal and 3BV, Expert", partial(timed, ours, 1, boards), "ms_toollib laymine_op, cal_bbbv", theirs, 20)
+
+
+def mid_game_positions(count: int) -> tuple[list[list[str]], list[list[str]]]:
+    """Expert games a quarter to three quarters cleared: where nothing is safe, and where only counting finds a cell."""
+    stuck: list[list[str]] = []
+    hard: list[list[str]] = []
+    while len(stuck) < count:
+        grid = minewright.generate("expert", seed=f"position {next(_seeds)}").grid
+        shown, safe = [["?"] * 30 for _ in range(16)], [minewright.Cell(8, 15)]
+        while safe:
+            for row, col in safe:
+                shown[row][col] = grid[row][col]
+            view = ["".join(row) for row in shown]
+            hint = minewright.hint(view, 99)
+            safe = hint.safe
+            if 95 < 480 - "".join(view).count("?") < 285 and (not safe or hint.steps[-1].logic == "exact"):
+                (hard if safe else stuck).append(view)
+    return stuck, hard
+
+
+def race_hints() -> None:
+    def over(function: Callable[[Any, int], object], views: list[Any]) -> Timer:
+        return partial(timed, lambda: [function(view, 99) for view in views], 3, len(views))
+
+    stuck, hard = mid_game_positions(300)
+    for name, views, target in (("hint, stuck Expert", stuck, 3), ("hint with an exact-tier proof", hard, 0)):
+        numbers = [[[10 if cell == "?" else int(cell) for cell in row] for row in view] for view in views]
+        theirs = over(ms_toollib.cal_probability_onboard, numbers)
+        race(name, over(minewright.hint, views), "ms_toollib cal_probability_onboard", theirs, target)
+
+
+def report_hard_specs() -> None:
+    specs: dict[str, dict[str, Any]] = {
+        "evil, min_logic exact": {"difficulty": "evil", "min_logic": "exact"},
+        "no-guess Expert, 3BV 100–110": {"difficulty": "expert", "no_guess": True, "min_bbbv": 100, "max_bbbv": 110},
+        "no-guess Expert, 3BV 230–240": {"difficulty": "expert", "no_guess": True, "min_bbbv": 230, "max_bbbv": 240},
+    }
+    for name, spec in specs.items():
+        print(f"{name:34}{duration(generating(100, **spec)()):>10}")
+    for side, mines in ((50, 625), (71, 1260), (100, 2500), (126, 3969), (158, 6241), (255, 13_000)):
+        seconds = generating(10, width=side, height=side, mines=mines, no_guess=True)()
+        print(f"{f'no-guess {side}×{side}/{mines}':34}{duration(seconds):>10}  {seconds / side**2 * 1e6:.1f} µs a cell")
+    largest = minewright.generate(width=255, height=255, mines=13_000, no_guess=True)
+    print(f"{'analysis of 255×255':34}{duration(timed(partial(minewright.analyze, largest), 10)):>10}")
+
+
+def report_threads() -> None:
+    def wall(threads: int) -> float:
+        start = time.perf_counter()
+        simulate(resolve("expert", no_guess=True), 2_000_000, threads)
+        return time.perf_counter() - start
+
+    one, two = (statistics.median(times) for times in zip(*((wall(1), wall(2)) for _ in range(5)), strict=True))
+    print(
+        f"{'simulating one Expert board':34}{duration(one / 2e6):>10}  two threads are {one / two:.2f}× as fast as one"
+    )
+
+
+def main() -> None:
+    compile_once(print)
+    load_kernels()
+    report_threads()
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    race_generators()
+    race_dealing()
+    race_hints()
+    report_hard_specs()
+    sys.exit(f"Below target: {', '.join(_missed)}." if _missed else 0)
+
+
+if __name__ == "__main__":
+    main()
