@@ -98,7 +98,7 @@ def _mix_rounds(spec: Spec) -> int:
         return 0
     mines = _movable_mines(spec)
     effort = 2 if 4 * spec.mines <= spec.cells else 4 if 8 * spec.mines <= 3 * spec.cells else 16
-    moves = effort * max(mines, min(4 * mines, 2500))
+    moves = effort * max(3 * mines // 2, min(4 * mines, 2500))
     return min(-(-moves // MOVES_PER_ROUND), _MIX_CELLS // spec.cells)
 
 

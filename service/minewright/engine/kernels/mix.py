@@ -10,12 +10,14 @@ the board with their cells held unproven; that game is valid whatever they hold,
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.deduce import OVERLAP, cleared, deduce, settle, start_game
 from minewright.engine.kernels.draws import MIX_STAGE, below, start_stream
-from minewright.engine.kernels.field import SIDE, Field, clear, copy, flip, has, has_at, list_cells, remove
+from minewright.engine.kernels.field import SIDE, Field, clear, copy, count, flip, has, has_at, list_cells, remove
 from minewright.engine.kernels.records import Box
 from minewright.engine.kernels.windows import any_awake, next_awake, wake, wake_at
 
 BLOCK_SIDE = 8
 MOVES_PER_ROUND = 48
+_FEWEST_MOVES = 6
+_CHEAP_REPLAY = 600  # cells
 
 
 @entry
@@ -38,7 +40,10 @@ def _mix_round(field: Field, tier: int) -> None:
     if mines == 0 or mines == cells:
         return
     _save_checkpoint(field, cells, tier)
-    for _ in range(MOVES_PER_ROUND):
+    # Where the blocks hold up much of a large board, each move must replay all that, so the round makes fewer.
+    # The checkpoint does not depend on what the blocks hold, so this favours no layout.
+    held_up = count(field, field.saved_safe) + count(field, field.saved_mines)
+    for _ in range(min(MOVES_PER_ROUND, max(_FEWEST_MOVES, MOVES_PER_ROUND * _CHEAP_REPLAY // held_up))):
         source, target = below(field, mines), mines + below(field, cells - mines)
         mine, free = field.pool[source], field.pool[target]
         _swap(field, mine, free)
