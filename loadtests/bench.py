@@ -57,9 +57,8 @@ def _run_tatham(size: str, boards: int) -> float:
 def race(name: str, ours: Timer, peer_name: str, peer: Timer, target: float) -> None:
     rounds = [(ours(), peer()) for _ in range(ROUNDS)]
     mine, theirs = (statistics.mean(times) for times in zip(*rounds, strict=True))
-    print(
-        f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{theirs / mine:8.1f}×  (target {target:g}×)"
-    )
+    verdict = f"{theirs / mine:8.1f}×" + (f"  (target {target:g}×)" if target else "")
+    print(f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{verdict}")
     if theirs / mine < target:
         _missed.append(name)
 

@@ -36,6 +36,7 @@ class Settings(Struct, frozen=True):
     results_mb: Annotated[int, _whole(1, 100_000)] = 128
     stock_mb: Annotated[int, _whole(0, 100_000)] = 32
     drain_seconds: Annotated[float, Meta(ge=0, le=300, description="a number from 0 to 300")] = 1.0
+    heartbeat_file: str = ""
     log_level: Annotated[
         Literal["debug", "info", "warning", "error"], Meta(description="debug, info, warning or error")
     ] = "info"

@@ -4,7 +4,9 @@ import secrets
 import signal
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from redis import RedisError
@@ -24,8 +26,8 @@ _TIMEOUT_SECONDS = 2
 class _SliceWorker(SimpleWorker):
     """Runs jobs in its own process, where the kernels are loaded; forking for each is four times slower."""
 
-    def __init__(self, store: Store, stopping: threading.Event) -> None:
-        self._stopping = stopping
+    def __init__(self, store: Store, stopping: threading.Event, show_life: Callable[[], None]) -> None:
+        self._stopping, self._show_life = stopping, show_life
         super().__init__(
             [store.queue], connection=store.redis, serializer=JSONSerializer, worker_ttl=30, maintenance_interval=60
         )
@@ -41,6 +43,7 @@ class _SliceWorker(SimpleWorker):
     def dequeue_job_and_maintain_ttl(self, timeout: int | None, max_idle_time: int | None = None) -> Any:
         """Stop between jobs. RQ's own signal handler can strike just after a pop, and lose that job."""
         while not self._stopping.is_set():
+            self._show_life()
             if self.should_run_maintenance_tasks:
                 self.run_maintenance_tasks()  # type: ignore[no-untyped-call]
             with suppress(DequeueTimeout):
@@ -60,6 +63,12 @@ class _SliceWorker(SimpleWorker):
 def work(settings: Settings) -> None:
     """Run jobs until SIGTERM or SIGINT, then finish the slice in hand and return."""
     stopping = threading.Event()
+
+    def show_life() -> None:
+        """For a container's health check. The main loop does this, so a stuck one shows."""
+        if settings.heartbeat_file:
+            Path(settings.heartbeat_file).touch()
+
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stopping.set())
     heartbeat = threading.Thread(target=_beat, args=(settings, stopping))
@@ -67,10 +76,11 @@ def work(settings: Settings) -> None:
     log.info("The worker is ready.")
     try:
         while not stopping.is_set():
+            show_life()
             # RQ gives up when Redis goes away; the heartbeat has said so in the log.
             with suppress(RedisError):
                 store = Store(connect(settings.redis_url, _TIMEOUT_SECONDS + 1))
-                _SliceWorker(store, stopping).work(logging_level="WARNING")
+                _SliceWorker(store, stopping, show_life).work(logging_level="WARNING")
             time.sleep(0 if stopping.is_set() else _RETRY_SECONDS)
     finally:
         stopping.set()

@@ -50,7 +50,7 @@ def count_patches(field: Field, plane: Array) -> int:
             _flood(field, plane, window, first_cell(view(field, plane, window)))
             _spread(field, plane)
             patches += 1
-    field.steps += 2 * (patches + field.windows)
+    field.steps += (2 if field.windows == 1 else 5) * (patches + field.windows)
     return patches
 
 

@@ -1,0 +1,59 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: run stack test lint test-bounds bench bias loadtest rates soak study percentiles
+
+run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
+	$(BIN)/minewright serve
+
+stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
+	exec $(BIN)/python -m loadtests.stack
+
+test: .venv/.test
+	$(BIN)/pytest
+
+test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
+	NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic $(BIN)/pytest -q tests/engine
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/.test  ## Race the peers
+	$(BIN)/python -m loadtests.bench
+
+bias: .venv/.test  ## Measure how far repair is from a fair deal
+	$(BIN)/python -m loadtests.bias docs/images/dense-boards.png
+
+loadtest: .venv/.dev  ## Locust users against the real stack
+	$(BIN)/python -m loadtests.load
+
+rates: .venv/.test  ## Request rates under wrk
+	$(BIN)/python -m loadtests.rates
+
+soak: .venv/.test  ## The same, then ten minutes of load while watching memory
+	$(BIN)/python -m loadtests.rates --soak 600
+
+study: .venv/.test
+	$(BIN)/minewright study --out build/study
+
+percentiles: .venv/.run  ## Regenerate the shipped 3BV histograms
+	$(BIN)/python -m minewright.study.percentiles
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
+	touch $@
+
+.venv/.test: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[test]'
+	touch .venv/.run $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[dev]'
+	touch .venv/.run .venv/.test $@

@@ -1,0 +1,18 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: minewright
+resources:
+  - namespace.yaml
+  - api.yaml
+  - worker.yaml
+  - redis.yaml
+  - network-policy.yaml
+images:
+  - name: minewright # add newName for your registry
+    newTag: 1.0.0
+configMapGenerator:
+  - name: minewright
+    literals:
+      - MINEWRIGHT_REDIS_URL=redis://redis:6379/0
+      - MINEWRIGHT_DAILY_TIMEZONE=UTC
+      - MINEWRIGHT_DRAIN_SECONDS=5

@@ -1,0 +1,49 @@
+import pytest
+from hypothesis import settings
+
+from loadtests.stack import Stack
+from minewright.engine.warm import compile_once, load_kernels
+from tests.support import SECRET, client_for
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def kernels():
+    compile_once(print)
+    load_kernels()
+
+
+@pytest.fixture
+def stack():
+    """Nothing started: for tests that break things."""
+    with Stack() as fresh:
+        yield fresh
+
+
+@pytest.fixture(scope="session")
+def shared_stack():
+    with Stack() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def embedded(shared_stack):
+    """A client of a server with no Redis."""
+    with client_for(shared_stack.start_api(with_redis=False, daily_secret=SECRET)) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def queued(shared_stack):
+    """A client of a server with Redis and one worker."""
+    shared_stack.start_redis()
+    shared_stack.start_worker()
+    with client_for(shared_stack.start_api(daily_secret=SECRET)) as client:
+        yield client
+
+
+@pytest.fixture(params=["embedded", "queued"])
+def api(request):
+    return request.getfixturevalue(request.param)

@@ -1,0 +1,58 @@
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import minewright
+from minewright.engine.game import Move, replay
+from minewright.formats.text import from_rows
+from tests.plain import boards as plain
+from tests.plain.rules import Game
+from tests.support import specs
+
+
+def play(rows, *moves, seconds=None, flags_protect=False):
+    return replay(from_rows(rows), [Move(*move) for move in moves], seconds, flags_protect)
+
+
+@given(specs([(1, 1), (1, 9), (7, 1), (4, 3), (6, 8)], densities=(0, 0.1, 0.2, 0.4)), st.booleans())
+@settings(max_examples=400)
+def test_random_games_agree_with_the_plain_rules(spec, flags_protect):
+    grid, chance, moves = minewright.generate(**spec).grid, random.Random(spec["seed"]), []
+    model = Game(grid, flags_protect)
+    while model.status == "playing" and len(moves) < 60:
+        action, cell = chance.choice(["reveal", "flag", "chord", "chord"]), chance.choice(plain.cells_of(grid))
+        if action != "reveal" or plain.at(grid, cell) != "*" or chance.random() < 0.1:
+            moves.append((action, *cell))
+            model.play(action, cell)
+    outcome = play(grid, *moves, flags_protect=flags_protect)
+    assert (outcome.status, outcome.view, outcome.clicks) == (model.status, model.view, len(moves))
+    assert (outcome.bbbv, outcome.solved_bbbv) == (plain.measures(grid)["bbbv"], model.solved_bbbv)
+    assert outcome.mines_left == spec["mines"] - len(model.flags)
+    assert (outcome.exploded and tuple(outcome.exploded)) == min(model.exploded, default=None)
+
+
+def test_a_chord_on_a_wrong_flag_loses():
+    outcome = play(["*..", "..."], ("reveal", 1, 1), ("flag", 0, 1), ("chord", 1, 1))
+    assert (outcome.status, tuple(outcome.exploded)) == ("lost", (0, 0))
+
+
+def test_a_win_needs_no_flags():
+    outcome = play(["*..", "..."], ("reveal", 0, 2), ("chord", 0, 1), ("reveal", 1, 0), seconds=4)
+    assert (outcome.status, outcome.mines_left, outcome.efficiency, outcome.bbbv_per_second) == ("won", 1, 2 / 3, 0.5)
+
+
+def test_the_mine_counter_can_go_negative():
+    assert play(["*.."], ("flag", 0, 0), ("flag", 0, 1), ("flag", 0, 2)).mines_left == -2
+
+
+def test_a_cascade_over_the_largest_board():
+    outcome = play(["*" + "." * 254] + ["." * 255] * 254, ("reveal", 254, 254))
+    assert (outcome.status, outcome.bbbv) == ("won", 1)
+
+
+def test_a_move_after_the_end_gives_its_index():
+    with pytest.raises(minewright.InvalidRequest, match="Move 1 comes after the end") as refusal:
+        play(["*.."], ("reveal", 0, 0), ("flag", 0, 1))
+    assert refusal.value.field == "moves[1]"
