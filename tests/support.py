@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -105,3 +106,10 @@ def skip_unless_required(reason):
 
 def wait_for_progress(client, accepted):
     return wait_until(lambda: client.get(accepted.headers["location"]).json()["progress"], what="progress")
+
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(language):
+    return [block for page in PAGES for block in re.findall(f"```{language}\n(.*?)```", page.read_text(), re.DOTALL)]

@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import minewright
 from tests.plain import boards as plain
-from tests.support import click_of, skip_unless_required
+from tests.support import click_of, examples, skip_unless_required
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 
@@ -149,3 +149,11 @@ def test_a_202_is_polled_and_a_refusal_is_shown_as_text(visit):
     page.set_extra_http_headers({"Prefer": "respond-async"})
     page.select_option("[name=difficulty]", "expert")
     assert start(page, (5, 5))["status"] in ("queued", "running")
+
+
+@pytest.mark.parametrize("recipe", examples("js"), ids=["no-guess game", "daily challenge"])
+def test_the_recipes_in_the_manual_run(visit, embedded, recipe):
+    page = visit()
+    with page.expect_console_message() as logged:
+        page.evaluate(f"async () => {{ {recipe.replace('localhost:8000', embedded.base_url.netloc.decode())} }}")
+    assert re.fullmatch(r"0 playing .*safe.*|\d{4}-\d\d-\d\d \S+Z false", logged.value.text)

@@ -138,11 +138,13 @@ def test_overload(stack, with_redis):
         assert {response.status_code for response in flood} == {202, 429}
         assert all(result_of(api, each) for each in accepted + flood if each.status_code == 202)
 
-        # The stored results now take three quarters of their bound, which stops long jobs and not players.
+        # Results past their bound stop long jobs. Players are then answered without a job, and never refused.
         big = {"difficulty": "expert", "count": 600}
         assert len(result_of(api, api.post("/v1/batches", json=big, headers=ASYNC))["boards"]) == 600
         assert "4 MB" in problem(api.post("/v1/batches", json=big), 429, "busy")
-        assert api.post("/v1/boards", json=SEEDED).status_code == 200
+        large_and_quick = {"width": 255, "height": 255, "mines": 60_000}
+        result_of(api, api.post("/v1/boards", json=large_and_quick, headers=ASYNC))
+        assert api.post("/v1/boards", json=SEEDED, headers=ASYNC).status_code == 200
 
 
 def test_sigterm_drains_the_api(stack):

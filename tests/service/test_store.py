@@ -35,13 +35,18 @@ def test_slices_that_run_twice_are_counted_once(stack, store):
     spec = resolve("expert", logic="exact", seed="twice")
     store.submit("job", SimulationTask(spec, 150_000), Settings(), True, "")
     assert store.redis.hget("minewright:v1:job:job", "lanes") == b"2"
-    duplicates = 0
-    while store.read("job").status != "done":
+    doubled = set()
+
+    def double_each_slice():
         for lane in (0, 1):
-            if turn := store.redis.hget("minewright:v1:job:job", f"turn:{lane}"):
-                duplicates += 1
-                store.enqueue(Ticket("job", lane, int(turn)), losses=duplicates)
-    assert duplicates > 2
+            turn = store.redis.hget("minewright:v1:job:job", f"turn:{lane}")
+            if turn and (ticket := Ticket("job", lane, int(turn))) not in doubled:
+                doubled.add(ticket)
+                store.enqueue(ticket, losses=1)
+        return store.read("job").status == "done"
+
+    wait_until(double_each_slice, 60)
+    assert len(doubled) > 2
     assert bytes(store.read("job").result) == msgspec.json.encode(simulate(spec, 150_000))
 
 

@@ -65,6 +65,8 @@ def _invalid(error: msgspec.ValidationError, model: type[Model]) -> InvalidReque
     assert parts is not None
     complaint, path = parts[1], parts[2] or ""
     expected = _kinds_at(inspect.type_info(model), path)
+    if not expected:  # what looked like a path was the end of an unknown field's name
+        complaint, path, expected = str(error), "", [inspect.type_info(model)]
     about_field = _FIELD_COMPLAINT.fullmatch(complaint)
     if about_field is None:
         found = complaint.partition(", got ")[2].strip("`")

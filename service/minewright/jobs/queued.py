@@ -31,11 +31,12 @@ class QueueRunner:
         try:
             with self._link.watching(job_id) as finished:
                 origin = request_id.get() or ""
-                if not await self._link.call(store.submit, job_id, task, self._settings, task.essential, origin):
+                admitted = await self._link.call(store.submit, job_id, task, self._settings, task.essential, origin)
+                if admitted is None:
                     return await self._run_here(task, "no_worker")
-                if wait == 0:
-                    return describe_job(job_id, "queued")
-                return await self._wait(job_id, task, finished, math.inf if wait is None else wait)
+                if wait is None or not admitted.can_keep_result:
+                    wait = math.inf
+                return await self._wait(job_id, task, finished, wait) if wait else describe_job(job_id, "queued")
         except RedisDown:
             if not task.essential:
                 raise

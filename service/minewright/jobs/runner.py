@@ -50,8 +50,11 @@ def pool_limit(settings: Settings, pool: Pool) -> int:
 
 
 def result_bytes_limit(settings: Settings, pool: Pool) -> int:
-    """Long jobs are refused first, so that their results cannot shut players out."""
-    return settings.results_mb * 2**20 * (3 if pool == "long" else 4) // 4
+    """Each pool has its own share, so that large results cannot shut players out.
+
+    Past its share a long job is refused. A quick one is answered in the request, which stores nothing.
+    """
+    return settings.results_mb * 2**20 * (3 if pool == "long" else 1) // 4
 
 
 def backlog_full(settings: Settings, pool: Pool) -> ServiceError:

@@ -133,5 +133,6 @@ class Stock:
             with suppress(ServiceError), self._link.watching(job_id) as finished:
                 if await self._link.call(store.submit, job_id, task, self._settings, True, ""):
                     await asyncio.wait([finished], timeout=_ORDER_TIMEOUT_SECONDS)
+                    await self._link.call(store.collect, job_id)  # drops the record of one that failed
         finally:
             shelf.ordering = None

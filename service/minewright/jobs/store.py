@@ -47,6 +47,11 @@ class Ticket(NamedTuple):
     turn: int
 
 
+class Admitted(NamedTuple):
+    lanes: int
+    can_keep_result: bool
+
+
 class Begun(NamedTuple):
     task: bytes
     lane: Lane
@@ -68,20 +73,23 @@ class Store:
         prelude = f'local PREFIX, KEEP_SECONDS = "{PREFIX}", {KEEP_SECONDS}\n' + sources.pop("prelude.lua")
         self._scripts = {name: redis.register_script(prelude + source) for name, source in sources.items()}
 
-    def submit(self, job_id: str, task: Task, settings: Settings, needs_worker: bool, request_id: str) -> bool:
-        """False if the task `needs_worker` and none is alive."""
+    def submit(
+        self, job_id: str, task: Task, settings: Settings, needs_worker: bool, request_id: str
+    ) -> Admitted | None:
+        """None if the task `needs_worker` and none is alive."""
         limits = (pool_limit(settings, task.pool), result_bytes_limit(settings, task.pool))
         encoded = msgspec.json.encode(task)
-        lanes = self._run("admit", job_id, encoded, task.pool, *limits, task.max_lanes, int(needs_worker), request_id)
-        if lanes == b"no_worker":
-            return False
-        if lanes == b"backlog_full":
+        verdict = self._run("admit", job_id, encoded, task.pool, *limits, task.max_lanes, int(needs_worker), request_id)
+        if verdict == b"no_worker":
+            return None
+        if verdict == b"backlog_full":
             raise backlog_full(settings, task.pool)
-        if lanes == b"results_full":
+        if verdict == b"results_full":
             raise results_full(settings)
-        for lane in range(lanes):
+        admitted = Admitted(verdict[0], bool(verdict[1]))
+        for lane in range(admitted.lanes):
             self.enqueue(Ticket(job_id, lane, 0))
-        return True
+        return admitted
 
     def enqueue(self, ticket: Ticket, losses: int = 0) -> None:
         self.queue.enqueue_call(

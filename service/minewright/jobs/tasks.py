@@ -89,8 +89,10 @@ def is_quick(spec: Spec) -> bool:
         return True
     if spec.has_window:
         return False
-    roomy = min(spec.width, spec.height) >= 8 and spec.cells <= INLINE_CELLS and 2 * spec.mines <= spec.cells
-    return spec.is_preset or (roomy and spec.method != "rejection" and spec.logic != "exact" and not spec.min_logic)
+    roomy = min(spec.width, spec.height) >= 8 and spec.cells <= INLINE_CELLS
+    sparse = 2 * spec.mines <= spec.cells and spec.mines**2 <= 160 * spec.cells  # from 30×16/240 to 50×50/625
+    plain_repair = spec.method != "rejection" and spec.logic != "exact" and not spec.min_logic
+    return spec.is_preset or (roomy and sparse and plain_repair)
 
 
 def may_be_inline(spec: Spec) -> bool:

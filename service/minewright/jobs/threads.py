@@ -45,12 +45,13 @@ class ThreadRunner:
         self._settings, self._folder = settings, folder
         self._threads = ThreadPoolExecutor(settings.threads, "job")
         self._running: set[asyncio.Task[bytes]] = set()
-        self._kept: deque[tuple[float, str, int]] = deque()  # expiry, id, bytes
-        self._kept_bytes = 0
+        self._kept: deque[tuple[float, str, Pool, int]] = deque()  # expiry, id, pool, bytes
+        self._kept_bytes: Counter[Pool] = Counter()
         self.unfinished: Counter[Pool] = Counter()
 
     async def run(self, task: Task, wait: float | None) -> Answer | Job:
-        self._admit(task.pool)
+        if not self._admit(task.pool):
+            wait = None
         work = _Work([None] * min(task.max_lanes, self._settings.threads))
         running = asyncio.create_task(self._run(task, work))
         self._running.add(running)
@@ -74,21 +75,24 @@ class ThreadRunner:
 
     def forget_expired(self) -> None:
         while self._kept and self._kept[0][0] < time.monotonic():
-            _, job_id, size = self._kept.popleft()
+            _, job_id, pool, size = self._kept.popleft()
             (self._folder / job_id).unlink(missing_ok=True)
-            self._kept_bytes -= size
+            self._kept_bytes[pool] -= size
 
     def close(self) -> None:
         for running in self._running:
             running.cancel()
         self._threads.shutdown(cancel_futures=True)
 
-    def _admit(self, pool: Pool) -> None:
+    def _admit(self, pool: Pool) -> bool:
+        """Returns whether there is room to keep the result."""
         if not self.has_room(pool):
             raise backlog_full(self._settings, pool)
-        if self._kept_bytes * self._settings.processes >= result_bytes_limit(self._settings, pool):
+        can_keep = self._kept_bytes[pool] * self._settings.processes < result_bytes_limit(self._settings, pool)
+        if pool == "long" and not can_keep:
             raise results_full(self._settings)
         self.unfinished[pool] += 1
+        return can_keep
 
     async def _run(self, task: Task, work: _Work) -> bytes:
         await asyncio.gather(*(self._run_lane(task, work, number) for number in range(len(work.progress))))
@@ -125,8 +129,8 @@ class ThreadRunner:
             if not isinstance(error, MinewrightError):
                 log.error("A job failed.", exc_info=error)
             size = self._save(describe_job(job_id, "failed", work.progress, error=problem_for(error)))
-        self._kept.append((time.monotonic() + KEEP_SECONDS, job_id, size))
-        self._kept_bytes += size
+        self._kept.append((time.monotonic() + KEEP_SECONDS, job_id, task.pool, size))
+        self._kept_bytes[task.pool] += size
 
     def _save(self, job: Job) -> int:
         draft = self._folder / f"{job.id}.draft"

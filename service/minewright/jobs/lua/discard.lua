@@ -1,6 +1,6 @@
 -- Forget a job that no client will poll.
 local id = ARGV[1]
 release(id)
-local minute, bytes = unpack(redis.call("HMGET", job_key(id), "minute", "bytes"))
-if minute then redis.call("HINCRBY", RESULT_BYTES, minute, -bytes) end
+local pool, minute, bytes = unpack(redis.call("HMGET", job_key(id), "account", "minute", "bytes"))
+if minute then redis.call("HINCRBY", bytes_key(pool), minute, -bytes) end
 redis.call("DEL", job_key(id))
