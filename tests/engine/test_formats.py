@@ -50,7 +50,7 @@ def test_samples_of_each_format(content):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n\n"])
 @pytest.mark.parametrize("separator", ["", " ", "\t", ",", "; "])
-@pytest.mark.parametrize("title", [[], ["Café board, 6x4"], ["Board:", ""], ["Board 2026"]])
+@pytest.mark.parametrize("title", [[], ["Café board, 6x4"], ["Board:", ""], ["Expert"], ["6x4"]])
 def test_text_as_people_save_it(encoding, newline, separator, title):
     content = newline.join([*title, *(separator.join(row) for row in GRID), ""])
     assert read_file(content.encode(encoding)).grid == GRID
@@ -62,6 +62,8 @@ def test_text_as_people_save_it(encoding, newline, separator, title):
         (b"*..\n..\n...", "Row 1 of the board has 2 cells"),
         (b"*..\n.o.\n...", "row 1, col 1"),
         (b"*o.\n...\n...", "row 0, col 1"),
+        (b"M.MM\n....\n....", "row 0, col 0"),
+        (b"*...\n....\n????", "row 2, col 0"),
         (b"*..\n...\n..9", "row 2, col 2"),
         (b"*1\n12", "2 at row 1, col 1"),
         (b"*.\n.x", "x at row 1, col 1"),

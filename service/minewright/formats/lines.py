@@ -15,6 +15,7 @@ _MARKS = {
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
 _LINE = re.compile(r"[^\r\n\f]+")
+_SIZE_LINE = re.compile(r"[0-9]+[xX×][0-9]+(?:[xX×/][0-9]+)?")
 _PADDING = " \t\xa0\ufeff\u200b\x1a"
 _SEPARATORS = " \t\xa0,;|\"'"
 _NO_SEPARATORS = str.maketrans("", "", _SEPARATORS)
@@ -45,18 +46,20 @@ def split_lines(content: str) -> list[str]:
 def grid_rows(lines: list[str], symbols: str) -> list[str]:
     """The rows of a grid, without separators, title lines above it or notes below it."""
     rows = [row for line in lines if (row := line.translate(_NO_SEPARATORS))]
+    if len(rows) > 1 and _SIZE_LINE.fullmatch(rows[0]) and len(rows[0]) != len(rows[1]):
+        del rows[0]  # a title such as 30x16, made wholly of cell symbols
     clean = [index for index, row in enumerate(rows) if not row.strip(symbols)]
     if not clean:
         return rows
     first, last = clean[0], clean[-1]
-    # A line as wide as the grid and mostly made of cells is a row with a slip in it, to be reported and not skipped.
-    while first > 0 and _resembles(rows[first - 1], rows[clean[0]], symbols):
+    while first > 0 and _is_faulty_row(rows[first - 1], rows[clean[0]], symbols):
         first -= 1
-    while last + 1 < len(rows) and _resembles(rows[last + 1], rows[clean[-1]], symbols):
+    while last + 1 < len(rows) and _is_faulty_row(rows[last + 1], rows[clean[-1]], symbols):
         last += 1
     return rows[first : last + 1]
 
 
-def _resembles(line: str, row: str, symbols: str) -> bool:
-    strangers = sum(symbol not in symbols for symbol in line[: 2 * MAX_SIDE])
-    return abs(len(line) - len(row)) <= 1 and strangers <= max(1, len(row) // 4)
+def _is_faulty_row(line: str, row: str, symbols: str) -> bool:
+    """A line about as wide as the grid, with no word in it, must be reported and not skipped as a title."""
+    letters = {symbol for symbol in line[: MAX_SIDE + 1] if symbol.isalpha() and symbol not in symbols}
+    return abs(len(line) - len(row)) <= 1 and len(letters) < 2
