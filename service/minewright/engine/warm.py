@@ -1,6 +1,8 @@
 """Compiling or loading every kernel before the first request needs it."""
 
 import fcntl
+import multiprocessing
+import signal
 from collections.abc import Callable
 
 from minewright.engine.analysis import analyze
@@ -21,8 +23,17 @@ def compile_once(say: Callable[[str], object]) -> None:
     say("Compiling the kernels. This takes about a minute, and happens once.")
     with (cache_folder() / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        load_kernels()
-        marker.touch()
+        # The compiler keeps hundreds of megabytes for good, so it gets a process of its own.
+        compiler = multiprocessing.get_context("fork").Process(target=_compile, daemon=True)
+        compiler.start()
+        compiler.join()
+        if compiler.exitcode == 0:
+            marker.touch()
+
+
+def _compile() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # the parent reports an interruption
+    load_kernels()
 
 
 def load_kernels() -> None:

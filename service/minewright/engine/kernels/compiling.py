@@ -1,7 +1,9 @@
 """How kernels are compiled, and where the compiled code is kept."""
 
+import atexit
 import hashlib
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -38,7 +40,8 @@ def cache_folder() -> Path:
         tempfile.TemporaryFile(dir=folder).close()
     except OSError:
         # numba refuses to import without a writable folder. A private one costs a compile on each start.
-        return Path(tempfile.mkdtemp(prefix="minewright-kernels-"))
+        folder = Path(tempfile.mkdtemp(prefix="minewright-kernels-"))
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
     return folder
 
 

@@ -1,5 +1,6 @@
 """Kernel state as records: one block of memory with named fields, passed between kernels as a single pointer."""
 
+import mmap
 from typing import Any, TypeAlias, get_args
 
 import numpy as np
@@ -11,7 +12,6 @@ Array: TypeAlias = NDArray[Any]
 Box: TypeAlias = NDArray[np.void]
 """An array of one record, which is the cheapest form to hand from Python to a kernel."""
 
-_CACHE_LINE = 64
 _SCALARS = {int: np.int64, float: np.float64}
 
 
@@ -22,6 +22,5 @@ def allocate(layout: type) -> Box:
         for name, kind in layout.__annotations__.items()
     ]
     record = np.dtype(fields, align=True)
-    memory = np.zeros(record.itemsize + _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
-    return memory[start : start + record.itemsize].view(record)
+    # Not np.zeros, which asks for huge pages and promises no alignment.
+    return np.frombuffer(mmap.mmap(-1, record.itemsize, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS), record)
