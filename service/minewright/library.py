@@ -71,7 +71,7 @@ def analyze(board: Board | str | bytes | Sequence[str], first_click: CellLike | 
         board = formats.read_text(board)
     elif not isinstance(board, Board):
         board = formats.text.from_rows(board)
-    return analysis.analyze(with_first_click(board, first_click))
+    return analysis.analyze(with_first_click(board, board.first_click if first_click is None else first_click))
 
 
 def hint(view: str | Sequence[str], mines: int | None = None) -> Hint:

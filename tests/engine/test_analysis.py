@@ -89,6 +89,13 @@ def test_there_is_no_grade_without_a_first_click():
     assert (analysis.logic, analysis.no_guess, analysis.first_click_opens, analysis.bbbv_percentile) == (None,) * 4
 
 
+def test_a_board_built_by_hand_cannot_send_a_kernel_out_of_bounds():
+    with pytest.raises(minewright.InvalidRequest):
+        minewright.Board(300, 1, bytes(300))
+    with pytest.raises(minewright.InvalidRequest):
+        minewright.analyze(minewright.Board(2, 2, bytes(4), minewright.Cell(900, 0)))
+
+
 def test_a_short_budget_never_gives_a_wrong_grade():
     board = minewright.generate("expert", min_logic="exact", seed=1)
     with pytest.raises(minewright.TooComplex):

@@ -41,6 +41,7 @@ def test_simulations_count_the_same_on_threads_and_on_workers(api, statistics):
     accepted = api.post("/v1/simulations", json=SIMULATION, headers=ASYNC)
     assert 0 < wait_for_progress(api, accepted) < 1
     assert result_of(api, accepted) == statistics
+    assert api.post("/v1/simulations", json=statistics["spec"] | {"boards": 9}).json()["spec"] == statistics["spec"]
 
 
 def test_a_killed_workers_job_finishes_on_another(stack, statistics):

@@ -15,6 +15,7 @@ from msgspec import Meta, Struct
 from minewright.engine import sentences
 from minewright.engine.cell import Cell
 from minewright.engine.kernels.deduce import EXACT, OVERLAP
+from minewright.engine.kernels.frontier import MAX_NODES
 from minewright.engine.kernels.position import BORDER, MINE, NUMBER, UNKNOWN, safe_by_clues
 from minewright.engine.kernels.reasons import find_reasons
 from minewright.engine.kernels.records import Array
@@ -24,6 +25,7 @@ from minewright.engine.workspace import workspace
 
 _RULES_LISTED = 256
 _CHAINS_COMPARED = 6
+_COUNTS_TO_SIMPLIFY = 30  # the budget for dropping clues, in counts of the whole frontier
 
 
 class Step(Struct, frozen=True):
@@ -46,13 +48,13 @@ def cell_at(view: View, place: int) -> Cell:
     return Cell(row - BORDER, col - BORDER)
 
 
-def explain(view: View, mines: int, chances: Array, safe: list[Cell], node_limit: int) -> list[Step]:
+def explain(view: View, mines: int, chances: Array, safe: list[Cell]) -> list[Step]:
     found = np.empty((_RULES_LISTED, 2), np.int64)
     tier, rules = find_reasons(workspace().position, view.cells, view.width, view.height, mines, chances, found)
     proofs = _Proofs(view)
     if rules:
         return _by_rule(proofs, [_Rule(*rule) for rule in found[:rules].tolist()], tier == OVERLAP)
-    if tier == EXACT and (case := _fewest_clues(proofs, node_limit)):
+    if tier == EXACT and (case := _fewest_clues(proofs)):
         target, clues = case
         story = _Story(proofs, proofs.chain(mine for clue in clues for mine in proofs.mines_around(clue)))
         return story.ending("exact", clues, [cell_at(view, target)], sentences.by_cases(len(clues)))
@@ -200,27 +202,28 @@ def _premises(proofs: _Proofs, rule: _Rule, overlap: bool) -> list[int]:
     return [mine for mine in mines if proofs.rank[mine]]
 
 
-def _fewest_clues(proofs: _Proofs, node_limit: int) -> tuple[int, list[int]] | None:
+def _fewest_clues(proofs: _Proofs) -> tuple[int, list[int]] | None:
     """A safe cell and numbers that prove it, none of which can be spared unless the budget ran out first."""
-    space, budget = workspace(), node_limit
+    space, spent = workspace(), 0
 
     def proven_by(clues: list[int]) -> int:
-        nonlocal budget
-        target, nodes = safe_by_clues(space.position, space.counter, np.array(clues, np.int64), node_limit)
-        budget -= nodes + 10 * len(clues)
+        nonlocal spent
+        target, nodes = safe_by_clues(space.position, space.counter, np.array(clues, np.int64))
+        spent += nodes + 10 * len(clues)
         return target
 
     clues = proofs.open_clues()
     target = proven_by(clues)
     if not target:
         return None
+    budget = min(_COUNTS_TO_SIMPLIFY * spent, 2 * MAX_NODES)
     middle = cell_at(proofs.view, target)
     clues.sort(key=lambda clue: -math.dist(middle, cell_at(proofs.view, clue)))
     # Drop the furthest first, in runs that halve, so that a long frontier takes few counts.
     run = len(clues)
     while run > 1:
         run, start = (run + 1) // 2, 0
-        while start < len(clues) and budget > 0:
+        while start < len(clues) and spent < budget:
             fewer = clues[:start] + clues[start + run :]
             if still := proven_by(fewer):
                 clues, target = fewer, still

@@ -45,7 +45,7 @@ def hint(view: View, mines: int, node_limit: int = MAX_NODES) -> Hint:
         [cells[index] for index in (chances == 1).nonzero()[0].tolist()],
         [cells[index] for index in safe if view.cells[index] == FLAGGED],
         _as_rows(chances, view.width),
-        explain(view, mines, chances, safe_cells, node_limit) if safe else [],
+        explain(view, mines, chances, safe_cells) if safe else [],
         None if safe else _best_guess(chances, cells),
     )
 

@@ -11,14 +11,15 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Annotated
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, convert
 
 from minewright.engine.analysis import GRADES, Grade
+from minewright.engine.cell import Cell
 from minewright.engine.kernels import survey
 from minewright.engine.kernels.deduce import GUESS, UNDECIDED
 from minewright.engine.kernels.records import Array
 from minewright.engine.seeds import derived_seed, seed_key
-from minewright.engine.spec import Spec
+from minewright.engine.spec import Logic, Safety, Spec
 from minewright.engine.workspace import TIER_CODES, workspace
 
 _BLOCK_CELLS = 1 << 18  # fixed: the counts for a seed depend on it
@@ -56,10 +57,22 @@ class Measures(Struct, frozen=True):
     first_click_opens: Annotated[Measure, Meta(description="Cells that the first click reveals.")]
 
 
+class SimulationSpec(Struct, frozen=True):
+    """A simulation's request with every default filled in. Post it back with `boards` to get the same counts."""
+
+    width: Annotated[int, Meta(description="Columns.")]
+    height: Annotated[int, Meta(description="Rows.")]
+    mines: Annotated[int, Meta(description="How many mines.")]
+    first_click: Annotated[Cell, Meta(description="Where play starts.")]
+    safety: Annotated[Safety, Meta(description="How the first click is kept safe.")]
+    logic: Annotated[Logic, Meta(description="The tier that counts as no-guess.")]
+    seed: Annotated[str, Meta(description="The seed, whether given or drawn.")]
+
+
 class Statistics(Struct, frozen=True):
     """What a simulation found. The counts depend on the spec, its seed and `boards` alone."""
 
-    spec: Annotated[Spec, Meta(description="The request resolved, seed included.")]
+    spec: Annotated[SimulationSpec, Meta(description="The request resolved, seed included.")]
     boards: Annotated[int, Meta(description="How many boards were dealt.")]
     no_guess: Annotated[Share, Meta(description="The boards that `logic` clears.")]
     grades: Annotated[dict[Grade, int], Meta(description="Boards by grade, up to `logic`; `guess` holds the rest.")]
@@ -120,7 +133,7 @@ def summarise(spec: Spec, tally: Array) -> Statistics:
     )
     rows = (survey.BBBV, survey.BBBV_NO_GUESS, survey.OPENINGS, survey.FIRST_CLICK_OPENS)
     return Statistics(
-        spec=spec,
+        spec=convert(spec, SimulationSpec, from_attributes=True),
         boards=boards,
         no_guess=wilson(sum(grades[: top + 1]), boards),
         grades={grade: grades[code] for code, grade in GRADES.items() if code <= top or code == GUESS},

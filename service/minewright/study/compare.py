@@ -136,7 +136,7 @@ def _rare_events(found: Statistics, published: dict[str, Any]) -> Iterator[_Chec
 
 
 def _shares_of_safe_cells(found: Statistics, published: dict[str, Any]) -> Iterator[_Check]:
-    opens, safe = found.measures.first_click_opens, found.spec.cells - found.spec.mines
+    opens, safe = found.measures.first_click_opens, found.spec.width * found.spec.height - found.spec.mines
     per_board = {
         "blank_percent_of_safe": found.number_counts[0] / found.boards,
         "ones_percent_of_safe": found.number_counts[1] / found.boards,

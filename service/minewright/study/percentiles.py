@@ -11,7 +11,7 @@ BOARDS = 4_000_000
 
 
 def histogram(difficulty: str, boards: int) -> list[int]:
-    counts = simulate(resolve(difficulty, seed="percentiles"), boards, threads=2).measures.bbbv.histogram
+    counts = simulate(resolve(difficulty, no_guess=True, seed="percentiles"), boards, threads=2).measures.bbbv.histogram
     return [counts.get(bbbv, 0) for bbbv in range(max(counts) + 1)]
 
 

@@ -16,13 +16,12 @@ _COUNTS = ("boards", "undecided", "boards_with_7_or_8", "boards_with_8", "opened
 
 def simulation_csv(found: Statistics) -> str:
     spec = asdict(found.spec) | {"first_click": "{},{}".format(*found.spec.first_click)}
-    fields = ("width", "height", "mines", "first_click", "safety", "logic", "seed")
     histograms = [
         (f"{name}_histogram", value, count)
         for name, measure in asdict(found.measures).items()
         for value, count in measure.histogram.items()
     ]
-    return as_csv(COLUMNS, [*(("spec", name, spec[name]) for name in fields), *summary_rows(found), *histograms])
+    return as_csv(COLUMNS, [*(("spec", *field) for field in spec.items()), *summary_rows(found), *histograms])
 
 
 def summary_rows(found: Statistics) -> Iterator[Row]:

@@ -12,6 +12,7 @@ from minewright.engine.kernels.frontier import (
     CAN_BE_SAFE,
     CONTRADICTION,
     COUNTED,
+    MAX_NODES,
     MAX_PLACES,
     TOO_COMPLEX,
     Counter,
@@ -175,11 +176,11 @@ def _chance(position: Position, counter: Counter, place: int) -> float:
 
 
 @entry
-def safe_by_clues(positions: Box, counters: Box, clues: Array, node_limit: int) -> tuple[int, int]:
+def safe_by_clues(positions: Box, counters: Box, clues: Array) -> tuple[int, int]:
     """The place of a cell that these numbers prove safe without the mine total, or 0; and the nodes that it took."""
     position: Position = positions[0]
     counter: Counter = counters[0]
-    begin(counter, node_limit)
+    begin(counter, MAX_NODES)
     for index in range(len(clues)):
         _describe_clue(position, counter, clues[index])
     if arrange(counter) and build_graph(counter, 0) == COUNTED:

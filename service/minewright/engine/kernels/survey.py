@@ -2,7 +2,7 @@
 
 from minewright.engine.kernels.compiling import entry
 from minewright.engine.kernels.deal import deal
-from minewright.engine.kernels.deduce import ANY_LOGIC, EXACT, SINGLE
+from minewright.engine.kernels.deduce import EXACT, SINGLE
 from minewright.engine.kernels.field import Field, count
 from minewright.engine.kernels.frontier import Counter
 from minewright.engine.kernels.metrics import count_numbers, count_patches, first_click_opens, mark_units
@@ -37,7 +37,7 @@ def play_out(fields: Box, counters: Box, budget: int) -> tuple[int, int]:
 
 @entry
 def tally_block(fields: Box, counters: Box, key: int, boards: int, tally: Array) -> None:
-    """Deal `boards` boards and add them to the tally, grading each up to `field.logic` if that is set."""
+    """Deal `boards` boards and add them to the tally, grading each up to `field.logic`."""
     field: Field = fields[0]
     counter: Counter = counters[0]
     for number in range(boards):
@@ -53,7 +53,6 @@ def tally_block(fields: Box, counters: Box, key: int, boards: int, tally: Array)
         count_numbers(field, tally[TOTALS])
         tally[HIGHEST_NUMBER, 8 if tally[TOTALS, 8] > eights else 7 if tally[TOTALS, 7] > sevens else 0] += 1
 
-        if field.logic != ANY_LOGIC:
-            tier = grade(field, counter, SINGLE, field.logic, EXACT_STEPS)
-            tally[GRADES, tier] += 1
-            tally[BBBV_NO_GUESS, bbbv] += tier <= field.logic
+        tier = grade(field, counter, SINGLE, field.logic, EXACT_STEPS)
+        tally[GRADES, tier] += 1
+        tally[BBBV_NO_GUESS, bbbv] += tier <= field.logic
