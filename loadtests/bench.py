@@ -139,15 +139,18 @@ def report_hard_specs() -> None:
 
 
 def report_threads() -> None:
+    """By the clock, in many short pairs, because a shared machine's speed drifts from second to second."""
+    boards = 500_000
+
     def wall(threads: int) -> float:
         start = time.perf_counter()
-        simulate(resolve("expert", no_guess=True), 2_000_000, threads)
+        simulate(resolve("expert", no_guess=True), boards, threads)
         return time.perf_counter() - start
 
-    one, two = (statistics.median(times) for times in zip(*((wall(1), wall(2)) for _ in range(5)), strict=True))
-    print(
-        f"{'simulating one Expert board':34}{duration(one / 2e6):>10}  two threads are {one / two:.2f}× as fast as one"
-    )
+    pairs = [(wall(1), wall(2)) for _ in range(21)]
+    each = statistics.median(one for one, _ in pairs) / boards
+    gain = statistics.median(one / two for one, two in pairs)
+    print(f"{'simulating one Expert board':34}{duration(each):>10}  two threads are {gain:.2f}× as fast as one")
 
 
 def main() -> None:

@@ -54,13 +54,14 @@ def run_wrk(url: str, case: Case, seconds: int) -> tuple[float, str, str]:
 
 
 def compare_rates(url: str, seconds: int, rounds: int) -> bool:
-    # Interleaved rounds, so that a noisy moment does not fall on one case alone.
+    # Each round has its own /healthz, because a shared machine's speed drifts.
     runs = [[run_wrk(url, case, seconds) for case in CASES] for _ in range(rounds)]
-    medians = [statistics.median_low(run[index] for run in runs) for index in range(len(CASES))]
     print(f"{'':38}{'req/s':>8}{'share':>7}{'target':>8}{'p50':>10}{'p99':>10}")
     met = True
-    for case, (rate, p50, p99) in zip(CASES, medians, strict=True):
-        share, target = rate / medians[0][0], f"{case.target:.0%}" if case.target else ""
+    for index, case in enumerate(CASES):
+        rate, p50, p99 = statistics.median_low(run[index] for run in runs)
+        share = statistics.median(run[index][0] / run[0][0] for run in runs)
+        target = f"{case.target:.0%}" if case.target else ""
         met &= share >= case.target
         print(f"{case.name:38}{rate:8,.0f}{share:7.0%}{target:>8}{p50:>10}{p99:>10}")
     return met
@@ -79,8 +80,8 @@ def soak(url: str, processes: dict[str, Process], seconds: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=int, default=3, help="for each case in each round")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=int, default=2, help="for each case in each round")
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--soak", type=int, default=0, metavar="SECONDS")
     arguments = parser.parse_args()
     if not shutil.which("wrk"):
