@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import minewright
 from minewright import Cell, ContradictoryPosition
+from minewright.engine.workspace import workspace
 from tests.plain import boards as plain
 from tests.plain import solver
 from tests.support import data, specs
@@ -160,6 +161,17 @@ def test_a_huge_scattered_frontier_is_too_complex():
     ]
     with pytest.raises(minewright.TooComplex):
         minewright.hint(view, 22_000)
+
+
+def test_a_huge_count_gives_its_memory_back():
+    small = minewright.hint(["???", "???", "?1?"], 1)
+    before, rng = workspace().counter, random.Random(1)
+    grid = minewright.generate(width=255, height=255, mines=13_000, seed=1).grid
+    view = ["".join(cell if cell != "*" and rng.random() < 0.2 else "?" for cell in row) for row in grid]
+    with pytest.raises(minewright.TooComplex):
+        minewright.hint(view, 13_000)
+    assert workspace().counter is not before
+    assert minewright.hint(["???", "???", "?1?"], 1) == small
 
 
 def test_a_position_file():

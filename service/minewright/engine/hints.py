@@ -36,6 +36,7 @@ def hint(view: View, mines: int, node_limit: int = MAX_NODES) -> Hint:
     status, culprit = weigh_view(
         space.position, space.counter, view.cells, view.width, view.height, mines, node_limit, chances
     )
+    space.shed_large_count()
     _raise_for(status, culprit, view, mines)
     cells = all_cells(view.width, view.height)
     safe = (chances == 0).nonzero()[0].tolist()

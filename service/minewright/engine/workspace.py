@@ -17,12 +17,13 @@ from minewright.engine.kernels.zini import Clicker
 from minewright.engine.spec import TIERS, Logic, Spec
 
 TIER_CODES: dict[Logic | None, int] = {None: ANY_LOGIC} | {tier: SINGLE + rank for rank, tier in enumerate(TIERS)}
+_NODES_KEPT = 200_000  # about 4 MB
 
 
 class Workspace:
     def __init__(self) -> None:
         self.field = allocate(Field)
-        self.counter = allocate(Counter)
+        self._renew_counter()
         self.clicker = allocate(Clicker)
         self.position = allocate(Position)
         self.numbers = np.zeros(9, np.int64)
@@ -39,6 +40,11 @@ class Workspace:
         click = NO_CELL if first_click is None else first_click.row * SIDE + first_click.col
         layouts.put_board(self.field, width, height, click, layout)
 
+    def shed_large_count(self) -> None:
+        """Pages stay resident once touched, so one huge position would cost its thread 50 MB for good."""
+        if self._nodes_counted[0] > _NODES_KEPT:
+            self._renew_counter()
+
     def layout(self, cells: int) -> bytes:
         layouts.take_layout(self.field, self._bytes)
         return self._bytes_view[:cells].tobytes()
@@ -50,6 +56,10 @@ class Workspace:
     def grid_and_cells_json(self, width: int, height: int, layout: bytes) -> tuple[bytes, bytes]:
         middle, end = write_board(layout, width, height, True, self._bytes)
         return b"".join((b'["', self._bytes_view[:middle], b'"]')), b"".join((b"[", self._bytes_view[middle:end], b"]"))
+
+    def _renew_counter(self) -> None:
+        self.counter = allocate(Counter)
+        self._nodes_counted = self.counter["nodes"]
 
 
 class _PerThread(threading.local):
