@@ -6,7 +6,7 @@ none of `mines`", and "the need equals the cell count" reads "it touches none of
 """
 
 from minewright.engine.kernels.compiling import inline
-from minewright.engine.kernels.tile import Tile, around, down, left, moved, repeat, right, taller, up, wider
+from minewright.engine.kernels.tile import Tile, around, down, left, moved, repeat, right, taller, up, used_rows, wider
 
 
 @inline
@@ -38,42 +38,42 @@ def _owners(cells: Tile, rows: int, cols: int) -> Tile:
 def _pair(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile, rows: int, cols: int) -> Tile:
     """What each number A proves with the number B that lies `rows` down and `cols` to its right.
 
-    need(B) − need(A) equals the count of B's own cells exactly when those are all mines and A's own are all safe.
-    Outside `overlap`, one of the two must also have no cells of its own: that is the `subset` rule.
+    need(B) − need(A) equals the count of B's own cells exactly when those are all mines and A's own are all safe; and
+    likewise with A and B exchanged. If both hold, neither has a cell of its own, and there is nothing to prove.
+    Outside `overlap`, one of the two must have no cells of its own: that is the `subset` rule.
     """
     a_all_safe = numbers & ~_owners(mines, rows, cols)
-    b_all_mines = numbers & ~_owners(safe, -rows, -cols)
-    a_within_b = ~_owners(safe, rows, cols)
-    b_within_a = moved(~_owners(mines, -rows, -cols), -rows, -cols)
-    fired = a_all_safe & moved(b_all_mines, -rows, -cols) & (overlap | a_within_b | b_within_a)
+    a_all_mines = numbers & ~_owners(safe, rows, cols)
+    b_all_safe = moved(numbers & ~_owners(mines, -rows, -cols), -rows, -cols)
+    b_all_mines = moved(numbers & ~_owners(safe, -rows, -cols), -rows, -cols)
+    one_within_other = a_all_safe & a_all_mines | b_all_safe & b_all_mines
+    fired = (a_all_safe & b_all_mines ^ a_all_mines & b_all_safe) & (overlap | one_within_other)
+    if not used_rows(fired):
+        return fired
     return _own_cells(fired, rows, cols) | _own_cells(moved(fired, rows, cols), -rows, -cols)
 
 
 @inline
-def _pair_in_four_turns(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile, rows: int, cols: int) -> Tile:
-    return (
-        _pair(numbers, safe, mines, overlap, rows, cols)
-        | _pair(numbers, safe, mines, overlap, cols, -rows)
-        | _pair(numbers, safe, mines, overlap, -rows, -cols)
-        | _pair(numbers, safe, mines, overlap, -cols, rows)
-    )
+def _pair_both_ways(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile, rows: int, cols: int) -> Tile:
+    """The pairs that lie this way, and at a right angle to it."""
+    return _pair(numbers, safe, mines, overlap, rows, cols) | _pair(numbers, safe, mines, overlap, cols, -rows)
 
 
 @inline
 def proven_side_by_side(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile) -> Tile:
     """The cells proven by two numbers that share an edge, which most useful pairs do."""
-    return _pair_in_four_turns(numbers, safe, mines, overlap, 0, 1)
+    return _pair_both_ways(numbers, safe, mines, overlap, 0, 1)
 
 
 @inline
 def proven_apart(numbers: Tile, safe: Tile, mines: Tile, overlap: Tile) -> Tile:
-    """The cells proven by the twenty other ways in which two numbers can see a common cell."""
+    """The cells proven by the ten other ways in which two numbers can see a common cell."""
     return (
-        _pair_in_four_turns(numbers, safe, mines, overlap, 0, 2)
-        | _pair_in_four_turns(numbers, safe, mines, overlap, 1, 1)
-        | _pair_in_four_turns(numbers, safe, mines, overlap, 1, 2)
-        | _pair_in_four_turns(numbers, safe, mines, overlap, 2, 1)
-        | _pair_in_four_turns(numbers, safe, mines, overlap, 2, 2)
+        _pair_both_ways(numbers, safe, mines, overlap, 0, 2)
+        | _pair_both_ways(numbers, safe, mines, overlap, 1, 1)
+        | _pair_both_ways(numbers, safe, mines, overlap, 1, 2)
+        | _pair_both_ways(numbers, safe, mines, overlap, 2, 1)
+        | _pair_both_ways(numbers, safe, mines, overlap, 2, 2)
     )
 
 
