@@ -20,7 +20,7 @@ from minewright.engine.seeds import seed_key
 from minewright.engine.spec import MAX_SIDE, Spec, spared_cells
 from minewright.engine.workspace import Workspace, workspace
 
-SEARCH_STEPS = 800_000_000  # about 10 s of one core
+SEARCH_STEPS = 800_000_000  # 10 to 20 s of one core
 SLICE_STEPS = 2_000_000  # about 25 ms
 
 _ENDLESS = 1 << 62
