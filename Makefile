@@ -8,7 +8,7 @@ run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	$(BIN)/minewright serve
 
 stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
-	exec $(BIN)/python -m loadtests.stack
+	exec $(BIN)/python -m tests.servers.stack
 
 test: .venv/.test
 	$(BIN)/pytest tests/engine tests/service
@@ -26,30 +26,30 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 bench: .venv/.test  ## Race the peers
-	$(BIN)/python -m loadtests.bench
+	$(BIN)/python -m benchmarks.bench
 
 bias: .venv/.test  ## Measure how far repaired and climbed boards are from a fair deal
-	$(BIN)/python -m loadtests.bias docs/images/dense-boards.png
-	$(BIN)/python -m loadtests.bias_rating docs/images/rated-boards.png
+	$(BIN)/python -m benchmarks.bias docs/images/dense-boards.png
+	$(BIN)/python -m benchmarks.bias_rating docs/images/rated-boards.png
 
 sweep: .venv/.test  ## Check a million boards of every odd kind
-	$(BIN)/python -m loadtests.sweep
+	$(BIN)/python -m benchmarks.sweep
 
 fuzz: .venv/.test  ## Fuzz the file readers for three minutes
-	$(BIN)/python -m loadtests.fuzz
+	$(BIN)/python -m benchmarks.fuzz
 
 loadtest: .venv/.dev  ## Locust users against the real stack
 	$(BIN)/python -m loadtests.load
 
 rates: .venv/.test  ## Request rates under wrk
-	$(BIN)/python -m loadtests.rates
+	$(BIN)/python -m benchmarks.rates
 
 soak: .venv/.test  ## The same, then ten minutes of load while watching memory
-	$(BIN)/python -m loadtests.rates --soak 600
+	$(BIN)/python -m benchmarks.rates --soak 600
 
 win-rates: .venv/.test  ## Play 400,000 games a setting; it resumes if stopped
 	mkdir -p build
-	$(BIN)/python -m loadtests.win_rates build/win-rates.jsonl
+	$(BIN)/python -m benchmarks.win_rates build/win-rates.jsonl
 
 study: .venv/.test
 	$(BIN)/minewright study --out build/study

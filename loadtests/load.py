@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from loadtests.stack import Stack
+from tests.servers.stack import Stack
 
 
 def main() -> None:

@@ -3,8 +3,8 @@ import signal
 import pytest
 from hypothesis import settings
 
-from loadtests.stack import Stack
 from minewright.engine.compiler import compile_once
+from tests.servers.stack import Stack
 from tests.support import SECRET, client_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
 
-from loadtests.stack import MINEWRIGHT, clean_environment, wait_until
+from tests.servers.stack import MINEWRIGHT, clean_environment, wait_until
 
 ROOT = Path(__file__).parent.parent
 SECRET = "a secret for tests"

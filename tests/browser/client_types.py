@@ -6,7 +6,7 @@ import textwrap
 
 import httpx
 
-from loadtests.stack import Stack
+from tests.servers.stack import Stack
 from tests.support import ROOT
 
 TYPES_FILE = ROOT / "service" / "minewright" / "web" / "api.d.ts"

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.proxy import nginx
+from tests.servers.proxy import nginx
 
 KEY = "a-key-for-the-reference"
 MBF = bytes([3, 2, 0, 1, 2, 1])

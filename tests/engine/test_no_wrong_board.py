@@ -8,11 +8,11 @@ import pytest
 from msgspec.structs import replace
 
 import minewright
-from loadtests.sweep import attempt, odd_spec
 from minewright.engine.making import doubt, search, stages
 from minewright.engine.making.checking import WrongBoard, checked
 from minewright.engine.spec import TIERS, resolve
 from minewright.errors import problem_for
+from tests.odd_specs import attempt, odd_spec
 from tests.plain import boards as plain
 from tests.plain import solver
 

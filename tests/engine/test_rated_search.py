@@ -8,10 +8,10 @@ import pytest
 from msgspec.structs import asdict, replace
 
 import minewright
-from loadtests.sweep import attempt, odd_spec
 from minewright.engine.making import search
 from minewright.engine.making.checking import WrongBoard, checked
 from minewright.engine.spec import MinStalls, Spec, resolve
+from tests.odd_specs import attempt, odd_spec
 from tests.plain import boards as plain
 from tests.plain import solver, stalls
 

@@ -8,7 +8,6 @@ import msgspec
 import pytest
 
 import minewright
-from loadtests.bench_review import play
 from minewright import Cell, InvalidRequest
 from minewright.engine.playing import risks
 from minewright.engine.playing.game import Game, Move, replay
@@ -16,6 +15,7 @@ from minewright.jobs.tasks import coaching as tasks
 from minewright.library.coaching import review
 from tests.plain.review import judge
 from tests.plain.steps import assert_steps_follow
+from tests.player import play
 
 WALL = ["*..*.", ".....", "....."]  # from the bottom row: 1 1 1 1 1 under five covered cells
 

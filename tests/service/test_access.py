@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from loadtests.stack import wait_until
 from minewright.engine.errors import InvalidRequest
 from minewright.settings import doubts, read_settings
-from tests.proxy import nginx
+from tests.servers.proxy import nginx
+from tests.servers.stack import wait_until
 from tests.support import ASYNC, client_for, problem
 
 KEYS = ["first-key-0123456789", "second-key-0123456789"]

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import minewright
-from loadtests.stack import MINEWRIGHT, clean_environment, free_port, wait_until
+from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
 from tests.support import ROOT, SECRET, run_cli
 
 
@@ -126,7 +126,9 @@ def test_ctrl_c_stops_a_study_and_leaves_no_file(kernels, tmp_path):
 
 def test_ctrl_c_on_the_stack_leaves_nothing_behind():
     port = free_port()
-    with subprocess.Popen([sys.executable, "-m", "loadtests.stack"], cwd=ROOT, env=clean_environment(port=port)) as run:
+    with subprocess.Popen(
+        [sys.executable, "-m", "tests.servers.stack"], cwd=ROOT, env=clean_environment(port=port)
+    ) as run:
         try:
             wait_until(lambda: socket.create_connection(("127.0.0.1", port)).close() is None, seconds=90)
             children = psutil.Process(run.pid).children(recursive=True)

@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 import httpx
 import pytest
 
-from loadtests.stack import wait_until
+from tests.servers.stack import wait_until
 from tests.support import ASYNC, client_for, job_when, metric, problem
 
 SPEC = b'{"difficulty": "beginner"}'

@@ -8,10 +8,10 @@ import kubernetes_validate
 import pytest
 import yaml
 
-from loadtests.programs import from_conda_forge
 from minewright import __version__
 from minewright.jobs.store import SPARE, UNFINISHED
 from minewright.settings import read_settings
+from tests.servers.programs import from_conda_forge
 from tests.support import ROOT
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from loadtests.stack import clean_environment
 from minewright.settings import Settings
+from tests.servers.stack import clean_environment
 from tests.support import PAGES, ROOT, examples
 
 

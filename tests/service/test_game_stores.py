@@ -9,7 +9,6 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from loadtests.stack import Stack
 from minewright.engine.playing.game import Move
 from minewright.errors import ServiceError
 from minewright.games import turns
@@ -19,6 +18,7 @@ from minewright.games.sqlite_store import SqliteStore, state_folder
 from minewright.games.store import Save
 from minewright.jobs.connection import Connection
 from minewright.schemas.games import MovesRequest
+from tests.servers.stack import Stack
 from tests.support import data
 
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from loadtests.stack import wait_until
+from tests.servers.stack import wait_until
 from tests.support import ASYNC, client_for, metric, problem
 
 BOARD_ID = "AQkJBAQgghAAGgABAAhAAJFAgxU"

@@ -6,13 +6,13 @@ from itertools import product
 
 import msgspec
 
-from loadtests.stack import wait_until
 from minewright import formats
 from minewright.daily import Calendar
 from minewright.engine.making.search import find_board
 from minewright.engine.measuring.analysis import analyze
 from minewright.engine.spec import resolve
 from minewright.settings import Settings
+from tests.servers.stack import wait_until
 from tests.service.playing import ok, play_out, send, show, start, start_cell
 from tests.support import ASYNC, SECRET
 

@@ -10,7 +10,6 @@ from types import SimpleNamespace
 import pytest
 
 import minewright
-from loadtests.stack import Stack
 from minewright.api.backend import Backend
 from minewright.api.daily_cache import DailyCache
 from minewright.api.starting import Kernels
@@ -20,6 +19,7 @@ from minewright.engine.spec import PRESETS
 from minewright.errors import ServiceError
 from minewright.settings import DEVELOPMENT_SECRET, Settings
 from tests.plain import solver
+from tests.servers.stack import Stack
 from tests.service.playing import commitment, ok, play_out, send, show, start, start_cell
 from tests.support import SECRET, client_for, data, problem, run_cli
 

@@ -8,8 +8,8 @@ import signal
 import tempfile
 from pathlib import Path
 
-from loadtests.release import FIRST_RELEASE, check_out
-from loadtests.stack import Stack
+from tests.servers.release import FIRST_RELEASE, check_out
+from tests.servers.stack import Stack
 from tests.support import ASYNC, EXPERT, ROOT, client_for, job_when, wait_for_progress
 
 BEGINNER = {"difficulty": "beginner", "seed": "upgrade"}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from loadtests.programs import TOOLS
+from tests.servers.programs import TOOLS
 from tests.support import ROOT, skip_unless_required
 
 CLIENTS = ROOT / "tests" / "clients"

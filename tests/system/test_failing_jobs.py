@@ -5,9 +5,9 @@ import threading
 import pytest
 from rq.job import Job
 
-from loadtests.stack import Stack, wait_until
 from minewright.jobs.store import MAX_LOSSES, MessagePack
 from minewright_workers.worker import SliceWorker
+from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS
 from tests.support import ASYNC, client_for, job_when, metric
 

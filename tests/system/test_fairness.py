@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from loadtests.stack import Stack, wait_until
+from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS, HOPELESS, SEEDED, answer_to, at_once, send
 from tests.support import ASYNC, EXPERT, client_for, job_when, metric, problem, result_of, source, wait_for_progress
 

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import httpx
 import pytest
 
-from loadtests.stack import Stack, wait_until
+from tests.servers.stack import Stack, wait_until
 from tests.service.playing import as_moves, ok, send, show, start
 from tests.service.test_games import MINE, SEEDED
 from tests.support import SECRET, client_for, problem

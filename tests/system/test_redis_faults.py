@@ -6,8 +6,8 @@ import signal
 import pytest
 from redis import Redis
 
-from loadtests.stack import Stack, free_port, wait_until
 from minewright.jobs.connection import Connection
+from tests.servers.stack import Stack, free_port, wait_until
 from tests.service.jobs import ENDLESS, SIMULATION, assert_players_are_served, served_by_a_worker
 from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, wait_for_progress
 

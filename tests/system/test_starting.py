@@ -13,7 +13,7 @@ import httpx
 import psutil
 import pytest
 
-from loadtests.stack import MINEWRIGHT, clean_environment, free_port, wait_until
+from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
 from tests.support import ASYNC, EXPERT, ROOT, client_for, result_of
 
 LIKE_WINDOWS = """

@@ -1,6 +1,6 @@
 """Jobs that the first release left in Redis. record_first_release.py made the data, by running that release."""
 
-from loadtests.stack import wait_until
+from tests.servers.stack import wait_until
 from tests.support import client_for, data
 
 

@@ -19,7 +19,7 @@ class Strategy(Struct, frozen=True):
     search_steps: int = 10_000_000  # of about 2 ns
 
 
-# Each trait's weight and what lateness adds to it; then those two for the deeper look. loadtests/fit_play.py fits them.
+# Each trait's weight and what lateness adds to it; then those two for the deeper look. benchmarks.fit_play fits them.
 _WEIGHTS = {
     outlook.RISK: (0.2545, -0.1675, 0.2537, -0.0516),
     outlook.IN_TOSS: (0.6504, -0.1893, 0.6788, -0.2315),

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from msgspec.structs import astuple
 
 import minewright
-from loadtests import bias
+from benchmarks import bias
 from minewright import Board, SearchExhausted
 from minewright.engine.making import search
 from minewright.engine.making.kernels.climb import MOVES_PER_CLIMB_ROUND

@@ -5,52 +5,15 @@ import random
 import sys
 from collections import Counter
 
-from minewright import Board, InvalidRequest, SearchExhausted
-from minewright.engine.making.search import Search, advance
-from minewright.engine.spec import METHODS, SAFETIES, TIERS, Spec, resolve
+from minewright import Board
+from minewright.engine.spec import TIERS, Spec
+from tests.odd_specs import attempt, odd_spec
 from tests.plain import boards, solver
 
-_SIDES = range(1, 41)
 _STEPS = 100_000
 _LONG_STEPS = 10_000_000  # one spec in 500 gets these, which a dense 40×40 board needs
 _PLAIN_EVERY = 200  # the plain solver is a thousand times slower
 _CLICK_SHOWS = {"opening": "0", "cell": "012345678"}
-
-
-def odd_spec(draw: random.Random) -> Spec:
-    """Any density, safety, tier and method. Small sides are likelier, as odd cases are commoner there."""
-    while True:
-        width, height = draw.choices(_SIDES, [1 / (side + 3) for side in _SIDES], k=2)
-        logic = draw.choice([None, *TIERS, *TIERS])
-        lowest = draw.randrange(width * height // 2 + 1) if draw.random() < 0.1 else None
-        try:
-            return resolve(
-                width=width,
-                height=height,
-                mines=int(draw.random() ** draw.choice([1, 2]) * width * height),
-                first_click=(draw.randrange(height), draw.randrange(width)),
-                safety=draw.choice(SAFETIES),
-                logic=logic,
-                min_logic=draw.choice(TIERS) if logic and draw.random() < 0.15 else None,
-                min_bbbv=lowest,
-                max_bbbv=lowest and lowest + draw.randrange(10),
-                method=draw.choice(METHODS),
-                seed=draw.getrandbits(32),
-            )
-        except InvalidRequest:
-            continue
-
-
-def attempt(spec: Spec, steps: int) -> Board | str:
-    """A board, or why there is none after about `steps`."""
-    search = Search()
-    try:
-        while search.steps < steps:
-            if board := advance(spec, search, min(steps, 1_000_000)):
-                return board
-    except SearchExhausted:
-        return "refused"
-    return "unfinished"
 
 
 def is_right(board: Board, spec: Spec, plainly: bool) -> bool:

@@ -7,7 +7,7 @@ import tarfile
 from pathlib import Path
 
 FIRST_RELEASE = "0deafaa"
-_ROOT = Path(__file__).resolve().parent.parent
+_ROOT = Path(__file__).resolve().parents[2]
 
 
 def check_out(commit: str, folder: Path) -> dict[str, str] | None:

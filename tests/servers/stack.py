@@ -17,7 +17,7 @@ from typing import Any, Self, TypeVar
 
 from redis import Redis, RedisError
 
-from loadtests.programs import redis_server
+from tests.servers.programs import redis_server
 
 Result = TypeVar("Result")
 

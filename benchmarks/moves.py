@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 import minewright
-from loadtests.stack import Stack
 from minewright.engine.playing.game import Game
+from tests.servers.stack import Stack
 
 Json = dict[str, Any]
 

@@ -17,7 +17,7 @@ from typing import Any
 import ms_toollib
 
 import minewright
-from loadtests import bench_clicks, bench_limits, bench_play, bench_rating, bench_review
+from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_review
 from minewright.engine.kernels.layouts import aim
 from minewright.engine.making.kernels.search import reject
 from minewright.engine.measuring.simulation import simulate

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import httpx
 
-from loadtests.stack import free_port, wait_until
+from tests.servers.stack import free_port, wait_until
 from tests.support import examples, skip_unless_required
 
 CONFIGURATION = """

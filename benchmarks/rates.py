@@ -16,10 +16,10 @@ from pathlib import Path
 import httpx
 import psutil
 
-from loadtests.moves import compare_moves
-from loadtests.release import FIRST_RELEASE, check_out
-from loadtests.stack import Process, Stack
-from loadtests.wrk import ANY_CLICK, ANY_SEED, Case, Figures, run_wrk
+from benchmarks.moves import compare_moves
+from benchmarks.wrk import ANY_CLICK, ANY_SEED, Case, Figures, run_wrk
+from tests.servers.release import FIRST_RELEASE, check_out
+from tests.servers.stack import Process, Stack
 
 MAX_MEGABYTES = 300
 _WINDOW_SECONDS = 10

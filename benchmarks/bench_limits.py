@@ -14,7 +14,7 @@ from functools import partial
 
 import psutil
 
-from loadtests.stack import Stack, wait_until
+from tests.servers.stack import Stack, wait_until
 
 MAX_MEGABYTES = 400
 MAX_WAIT_SECONDS = 0.1

@@ -2,7 +2,7 @@
 
 import sys
 
-from loadtests.win_rates import Chunk, load_kernels, play
+from benchmarks.win_rates import Chunk, load_kernels, play
 from minewright.engine.measuring.simulation import wilson
 
 GAMES = 3000

@@ -5,7 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
-TOOLS = Path(__file__).resolve().parent.parent / ".tools"
+TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 # The conda-forge package of each program.
 _PACKAGES = {"redis-server": "redis-server >=7", "docker-compose": "docker-compose", "kubectl": "kubernetes-client"}
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from loadtests.win_rates import deals, start
+from benchmarks.win_rates import deals, start
 from minewright.engine.board import Board
 from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.best_move import guess
