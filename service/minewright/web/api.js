@@ -11,6 +11,8 @@ export class Problem extends Error {
   }
 }
 
+const TIMEOUT_SECONDS = 60;
+const RECONNECT_SECONDS = 0.5;
 const MAX_POLLS = 3600;
 const MAX_PAUSE_SECONDS = 60;
 const PROXY_REFUSALS = {
@@ -27,7 +29,8 @@ export function connect(baseUrl = "", options = {}) {
   const root = String(baseUrl).replace(/\/$/, "");
   const call = (method, path, more) => finish(root, options, {method, path, ...more});
   const get = (path, query) => call("GET", path, {query});
-  const post = (path, body) => call("POST", path, {body: JSON.stringify(body), type: "application/json"});
+  const post = (path, body, more) =>
+    call("POST", path, {body: JSON.stringify(body), type: "application/json", ...more});
   const upload = (path, body, query) => call("POST", path, {body, query, type: "application/octet-stream"});
   const part = encodeURIComponent;
 
@@ -42,6 +45,11 @@ export function connect(baseUrl = "", options = {}) {
     importBoard: (file, query) => upload("/v1/boards/import", file, query),
     analyze: (request) => post("/v1/analysis", request),
     simulate: (request) => post("/v1/simulations", request),
+    shape: (request) => post("/v1/shapes", request),
+    picture: async (request) => (await post("/v1/pictures", request, {asFile: true})).text(),
+
+    createPuzzle: (request = {}) => post("/v1/puzzles", request),
+    analyzePuzzle: (request) => post("/v1/puzzles/analysis", request),
 
     daily: (query) => get("/v1/daily", query),
     dailyOn: (date, query) => get(`/v1/daily/${part(date)}`, query),
@@ -50,7 +58,19 @@ export function connect(baseUrl = "", options = {}) {
 
     createGame: (request) => post("/v1/games", request),
     game: (id) => get(`/v1/games/${part(id)}`),
-    move: (id, after, moves) => post(`/v1/games/${part(id)}/moves`, {after, moves}),
+    // `turn` is the game's `moves` as you last saw it, or `{key, by}` where several people play one game.
+    move: (id, turn, moves) =>
+      post(`/v1/games/${part(id)}/moves`, {...(typeof turn === "number" ? {after: turn} : turn), moves}),
+    resign: (id) => call("POST", `/v1/games/${part(id)}/resign`),
+    deleteGame: (id) => call("DELETE", `/v1/games/${part(id)}`),
+    reviewGame: (id) => get(`/v1/games/${part(id)}/review`),
+    watchGame: (id) => watch(root, options, `/v1/games/${part(id)}/events`, ({event}) => event === "end"),
+    results: (query) => get("/v1/results", query),
+
+    createRace: (request) => post("/v1/races", request),
+    joinRace: (id, request) => post(`/v1/races/${part(id)}/players`, request),
+    race: (id) => get(`/v1/races/${part(id)}`),
+    watchRace: (id) => watch(root, options, `/v1/races/${part(id)}/events`, ({data}) => data.status === "finished"),
 
     hint: (view, mines, more) => post("/v1/hints", {view, mines, ...more}),
     replay: (game) => post("/v1/replays", game),
@@ -86,6 +106,42 @@ async function finish(root, options, request) {
   }
 }
 
+/** Gives each `{event, data}` up to the last. A stream that breaks is opened again, and begins with the whole state. */
+async function* watch(root, options, path, isLast) {
+  for (;;) {
+    const {content} = await send(root, options, {method: "GET", path, asStream: true});
+    for await (const message of readEvents(content, options)) {
+      yield message;
+      if (isLast(message)) return;
+    }
+    await pause(RECONNECT_SECONDS, options.signal);
+  }
+}
+
+/** Server-sent events, until the stream ends, breaks or falls silent. EventSource cannot send a key, and Node has none. */
+async function* readEvents(body, {timeout = TIMEOUT_SECONDS, signal}) {
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  const close = () => reader.cancel().catch(() => {});
+  let unread = "";
+  try {
+    for (;;) {
+      const silence = setTimeout(close, 1000 * timeout);
+      const {value} = await reader.read().catch(() => ({}));
+      clearTimeout(silence);
+      if (value === undefined) return;
+      const blocks = (unread + value).split(/\r?\n\r?\n/);
+      unread = blocks.pop();
+      for (const block of blocks) {
+        const [event, data] = [/^event: ?(.*)/m, /^data: ?(.+)/m].map((field) => block.match(field)?.[1]);
+        signal?.throwIfAborted();
+        if (data) yield {event, data: JSON.parse(data)};
+      }
+    }
+  } finally {
+    close();
+  }
+}
+
 /** Tries again when told to, whether by the service or by a proxy in front of it. */
 async function send(root, options, request) {
   for (let retries = options.retries ?? 2; ; retries--) {
@@ -98,25 +154,30 @@ async function send(root, options, request) {
 }
 
 /** One request. `content` is null where the body is not the JSON that the service would send. */
-async function exchange(root, {key, wait, timeout = 60, signal}, {method, path, query, body, type, asFile}) {
+async function exchange(root, {key, wait, timeout = TIMEOUT_SECONDS, signal}, request) {
+  const {method, path, query, body, type, asFile, asStream} = request;
   const headers = new Headers();
   if (type) headers.set("Content-Type", type);
   if (key) headers.set("Authorization", `Bearer ${key}`);
   if (wait !== undefined) headers.set("Prefer", `wait=${wait}`);
-  const signals = [signal, AbortSignal.timeout(Math.ceil(1000 * timeout))].filter(Boolean);
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), 1000 * timeout);
   try {
     const response = await fetch(root + path + search(query), {
       method,
       headers,
       body,
-      signal: AbortSignal.any(signals),
+      signal: AbortSignal.any([signal, late.signal].filter(Boolean)),
     });
     if (response.status === 204) return {response};
+    if (asStream && response.ok) return {response, content: response.body};
     return {response, content: asFile && response.ok ? await response.blob() : parse(await response.text())};
-  } catch (error) {
+  } catch {
     signal?.throwIfAborted();
-    const detail = error.name === "TimeoutError" ? "The server does not answer." : "The server cannot be reached.";
+    const detail = late.signal.aborted ? "The server does not answer." : "The server cannot be reached.";
     throw new Problem({code: "unavailable", detail});
+  } finally {
+    clearTimeout(timer);
   }
 }
 
