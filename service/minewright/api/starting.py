@@ -1,32 +1,43 @@
-"""Serving while the kernels compile: pages and probes at once, preset boards soon, and the rest when it is ready."""
+"""Serving while the kernels compile: pages and probes at once, and each request when what it needs is there."""
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from typing import Any
 
 from litestar import Litestar
 
 from minewright.engine.compiler import Compiler
-from minewright.engine.warm import STAGES
+from minewright.engine.warm import FIRST_STAGES, STAGES
 from minewright.errors import ServiceError
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import BoardTask
 
-_LONGEST_WAIT_SECONDS = 180
+_LONGEST_WAIT_SECONDS = 300
 _POLL_SECONDS = 0.05
-_NEED_NO_KERNEL = ("/v1/presets", "/v1/jobs", "/v1/series")
-_MAY_NEED_ONLY_BOARDS = ("/v1/boards", "/v1/daily")
+# By the word after /v1/. Any other route needs every stage, and a task may need more than its route.
+_STAGES_OF_ROUTE = {
+    "presets": (),
+    "jobs": (),
+    "series": (),
+    "boards": FIRST_STAGES,
+    "daily": FIRST_STAGES,
+    "games": (*FIRST_STAGES, "hints", "games"),
+}
 
 
 class Kernels:
-    """How many stages this process has loaded. A request waits here, as compiling in it would stop the event loop."""
+    """The stages that this process has yet to load. A request waits here, as compiling would stop the event loop."""
 
     def __init__(self, compiler: Compiler | None = None) -> None:
         """With no compiler, all are loaded already."""
         self._compiler = compiler
-        self.loaded = 0 if compiler else len(STAGES)
+        self.missing = set(STAGES if compiler else ())
+
+    def are_ready(self, on_loopback: bool) -> bool:
+        """A developer would rather have boards soon. A load balancer must not send a game to a server that stalls."""
+        return self.missing.isdisjoint(FIRST_STAGES if on_loopback else STAGES)
 
     @asynccontextmanager
     async def lifespan(self, app: Litestar) -> AsyncIterator[None]:
@@ -36,27 +47,28 @@ class Kernels:
 
     async def before_request(self, request: Any) -> None:
         """Not a guard, for which Litestar would copy the handler on every request."""
-        path = request.scope["path"]
-        if self.loaded < len(STAGES) and path.startswith("/v1/") and not path.startswith(_NEED_NO_KERNEL):
-            await self._reach(1 if path.startswith(_MAY_NEED_ONLY_BOARDS) else len(STAGES))
+        if self.missing and (path := request.scope["path"]).startswith("/v1/"):
+            await self._reach(_STAGES_OF_ROUTE.get(path.split("/")[2], STAGES))
 
     async def wait_for(self, task: Task) -> None:
-        if self.loaded < len(STAGES):
-            await self._reach(list(STAGES).index(_last_stage_needed(task)) + 1)
+        if self.missing:
+            await self._reach(_stages_of_task(task))
 
     async def _load(self, app: Litestar) -> None:
-        while self._compiler and self.loaded < len(STAGES) and not app.state.draining:
-            if self.loaded < self._compiler.stages_done:
-                await asyncio.to_thread(list(STAGES.values())[self.loaded])
-                self.loaded += 1
+        while self._compiler and self.missing and not app.state.draining:
+            compiled = self.missing.difference(self._compiler.stages_left)
+            for stage in filter(compiled.__contains__, STAGES):
+                await asyncio.to_thread(STAGES[stage])
+                self.missing.remove(stage)
                 gc.freeze()  # as at the start, for what numba has left behind
-            else:
-                await asyncio.sleep(_POLL_SECONDS)
+            await asyncio.sleep(_POLL_SECONDS)
         self._compiler = None
 
-    async def _reach(self, stages: int) -> None:
+    async def _reach(self, stages: Collection[str]) -> None:
+        if self._compiler and len(stages) < len(STAGES):  # asking for all would only push the next request back
+            self._compiler.ask_for(stages)
         for _ in range(int(_LONGEST_WAIT_SECONDS / _POLL_SECONDS)):
-            if self.loaded >= stages:
+            if self.missing.isdisjoint(stages):
                 return
             if not self._compiler:
                 break
@@ -64,9 +76,9 @@ class Kernels:
         raise ServiceError("unavailable", "This server is still compiling its kernels, which happens once: try again.")
 
 
-def _last_stage_needed(task: Task) -> str:
+def _stages_of_task(task: Task) -> Collection[str]:
     if not isinstance(task, BoardTask) or task.include or task.spec.is_rated:
-        return list(STAGES)[-1]
+        return STAGES
     spec = task.spec
     only_deals = spec.is_preset and spec.method != "repair" and not spec.min_logic and not spec.has_bbbv_range
-    return "boards" if only_deals else "dense boards"
+    return FIRST_STAGES if only_deals else (*FIRST_STAGES, "dense boards")

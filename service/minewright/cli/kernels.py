@@ -25,9 +25,9 @@ def follow(compiler: "Compiler") -> None:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
-    from minewright.engine.warm import STAGES
+    from minewright.engine.warm import FIRST_STAGES, STAGES
 
-    if compiler.stages_done == len(STAGES):
+    if not compiler.stages_left:
         return
     log.warning("Compiling the kernels, which happens once. Boards come first, and the rest within a minute or two.")
     columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
@@ -35,8 +35,8 @@ def follow(compiler: "Compiler") -> None:
         *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty(), redirect_stdout=False
     ) as progress:
         bar = progress.add_task("", total=len(STAGES))
-        while (done := compiler.stages_done) < len(STAGES):
-            ready = "Boards are ready. " if done else ""
-            progress.update(bar, completed=done, description=f"{ready}Compiling {list(STAGES)[done]}")
+        while left := compiler.stages_left:
+            doing = "Boards are ready. Compiling the rest" if set(left).isdisjoint(FIRST_STAGES) else "Compiling boards"
+            progress.update(bar, completed=len(STAGES) - len(left), description=doing)
             time.sleep(0.1)
     log.info("The kernels are compiled.")

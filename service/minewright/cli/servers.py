@@ -39,7 +39,7 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
     with (
         _bind(settings) as listener,
         tempfile.TemporaryDirectory(prefix="minewright-") as folder,
-        _start_up(settings, hurry=settings.on_loopback) as compiler,
+        _start_up(settings) as compiler,
     ):
         if not settings.daily_secret:
             log.warning("MINEWRIGHT_DAILY_SECRET is not set, so daily boards use a public development value.")
@@ -49,9 +49,9 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
 
         from minewright.api import server
         from minewright.api.starting import Kernels
-        from minewright.engine.warm import STAGES, load_kernels
+        from minewright.engine.warm import load_kernels
 
-        if compiler.stages_done == len(STAGES):
+        if not compiler.stages_left:
             load_kernels()
             kernels = Kernels()
         else:
@@ -87,7 +87,7 @@ def worker(processes: int | None) -> None:
     run_processes(settings.processes, lambda: work(settings))
 
 
-def _start_up(settings: Settings, hurry: bool = False) -> "Compiler":
+def _start_up(settings: Settings) -> "Compiler":
     logs.configure(settings.log_level)
     for doubt in doubts(settings, os.environ):
         log.warning(doubt)
@@ -95,7 +95,7 @@ def _start_up(settings: Settings, hurry: bool = False) -> "Compiler":
         raise InvalidRequest("--processes (MINEWRIGHT_PROCESSES) must be 1 on this system, which cannot fork.")
     from minewright.engine.compiler import Compiler
 
-    return Compiler(hurry)
+    return Compiler()
 
 
 def _bind(settings: Settings) -> socket.socket:

@@ -18,11 +18,9 @@ from minewright.engine.workspace import workspace
 
 def _first_board() -> None:
     find_board(resolve("beginner", no_guess=True, seed="warm"))
-    first_analysis()
 
 
-def first_analysis() -> None:
-    """The later half of the first stage, which a second process can compile meanwhile."""
+def _first_analysis() -> None:
     board = Board(2, 1, b"\1\0", Cell(0, 1))
     analyze(board)
     workspace().grid(board.width, board.height, board.layout)
@@ -62,16 +60,19 @@ def _simulations() -> None:
     simulate(resolve("beginner", no_guess=True, seed="warm"), 1)
 
 
-# The first is all that a preset board needs, and must stay small: a new user waits for it.
+# All that a preset board needs. They must stay small: a new user waits for them.
+FIRST_STAGES = ("boards", "analysis")
+# A second process compiles from the end, so stages that share code stand together.
 STAGES: dict[str, Callable[[], object]] = {
     "boards": _first_board,
+    "analysis": _first_analysis,
     "dense boards": _dense_boards,
     "rated boards": _rated_boards,
-    "hints": _hints,
-    "games": _games,
-    "fewest clicks": _fewest_clicks,
     "simulations": _simulations,
+    "fewest clicks": _fewest_clicks,
     "best moves": _best_moves,
+    "games": _games,
+    "hints": _hints,
 }
 
 

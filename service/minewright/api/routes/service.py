@@ -27,10 +27,10 @@ async def check_health() -> Health:
 
 @get("/readyz", summary="Check readiness", tags=["service"], probe=True, errors=["unavailable"])
 async def check_readiness(state: State) -> Health:
-    """200 from when the server can make a board, until shutdown."""
+    """200 from when the server has compiled its kernels, until shutdown. On loopback, those for a board will do."""
     if state.draining:
         raise ServiceError("unavailable", "This server is shutting down.")
-    if not state.kernels.loaded:
+    if not state.kernels.are_ready(state.settings.on_loopback):
         raise ServiceError("unavailable", "This server is compiling its kernels, which happens once.")
     return Health("ok")
 
