@@ -16,7 +16,7 @@ from minewright.engine.measuring.kernels.stalls import StallCount
 from minewright.engine.measuring.kernels.survey import play_out
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
 from minewright.engine.workspace import workspace
-from minewright.operations.boards import board_json
+from minewright.schemas.boards import board_json
 
 _seeds = itertools.count()
 

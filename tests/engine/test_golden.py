@@ -8,6 +8,7 @@ import pytest
 
 import minewright
 from minewright.daily import Calendar
+from minewright.daily.bodies import daily_board
 from minewright.engine.board import from_id
 from minewright.engine.cell import Cell
 from minewright.engine.kernels.field import SIDE
@@ -17,7 +18,6 @@ from minewright.engine.measuring.simulation import simulate
 from minewright.engine.reasoning.kernels.deduce import EXACT
 from minewright.engine.spec import resolve
 from minewright.engine.workspace import workspace
-from minewright.operations.daily import daily_board
 from minewright.settings import Settings
 from tests.support import data
 

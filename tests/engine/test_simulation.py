@@ -26,7 +26,9 @@ from tests.plain import solver, stalls
 
 @pytest.mark.parametrize(("safety", "mines"), [("opening", 3), ("cell", 6), ("opening", 15)])
 def test_every_count_agrees_with_plain_deals(safety, mines):
-    found = simulate(resolve(None, 6, 5, mines, (0, 1), safety, logic="overlap", seed="s"), 400)
+    found = simulate(
+        resolve(width=6, height=5, mines=mines, first_click=(0, 1), safety=safety, logic="overlap", seed="s"), 400
+    )
     grids = [plain.deal(6, 5, mines, (0, 1), safety, derived_seed("s", 0), number) for number in range(400)]
     grades = [solver.grade(grid, (0, 1), solver.TIERS[:3]) for grid in grids]
     measures, opens = [plain.measures(grid) for grid in grids], [len(plain.cascade(grid, (0, 1))) for grid in grids]
@@ -73,7 +75,7 @@ def test_threads_change_no_count():
 
 
 def test_play_wins_the_deals_that_are_counted_and_changes_no_other_count():
-    spec = resolve(None, 8, 6, 10, (0, 1), "cell", logic="exact", seed="s")
+    spec = resolve(width=8, height=6, mines=10, first_click=(0, 1), safety="cell", logic="exact", seed="s")
     found, won = simulate(spec, 300, play=True), 0
     for number in range(300):
         grid = plain.deal(8, 6, 10, (0, 1), "cell", derived_seed("s", 0), number)
@@ -93,7 +95,7 @@ def test_play_wins_the_deals_that_are_counted_and_changes_no_other_count():
 def test_wins_do_not_depend_on_slices_or_threads(monkeypatch, seconds):
     """Slices of no time stop after every turn, so most games are taken up again from their views."""
     monkeypatch.setattr(simulation_task, "SLICE_SECONDS", seconds)
-    spec = resolve(None, 70, 40, 420, logic="exact", seed="slices")
+    spec = resolve(width=70, height=40, mines=420, logic="exact", seed="slices")
     task, outputs = SimulationTask(spec, 200, True), []
     states = task.split(task.run_slice(b"").state, 2)
     assert len(states) == 2

@@ -8,7 +8,7 @@ from minewright import InvalidRequest, UnreadableBoard
 from minewright.engine.board import from_id
 from minewright.engine.playing.game import check_moves, replay
 from minewright.formats import WRITERS, read_board, read_boards, read_position, read_replay
-from minewright.operations.boards import board_json
+from minewright.schemas.boards import board_json
 from tests.plain import replay_files, typed_grids
 
 SIZE = 4 * 2**20

@@ -14,13 +14,13 @@ from minewright.api import metrics
 from minewright.api.backend import Backend
 from minewright.api.responses import entity_tag
 from minewright.api.starting import Kernels
+from minewright.daily.bodies import BoardSummary, read_summary
 from minewright.daily.calendar import Calendar, Day
 from minewright.engine.cell import Cell
 from minewright.jobs.connection import RedisDown
 from minewright.jobs.runner import Answer, Source
 from minewright.jobs.tasks.boards import BoardTask
 from minewright.jobs.tasks.daily import DailyTask
-from minewright.operations.daily import BoardSummary, read_summary
 from minewright.schemas.boards import Board
 
 _IN_PROCESS_BYTES = 8 * 2**20  # today's classic boards with every click come to 4 MB

@@ -29,8 +29,8 @@ def daily(
 ) -> None:
     """Print the daily board for DATE (YYYY-MM-DD), or for today. A sealed day gives only its commitment."""
     from minewright.daily import Calendar, parse_date
-    from minewright.operations.boards import board_json
-    from minewright.operations.daily import commitment, daily_board
+    from minewright.daily.bodies import commitment, daily_board
+    from minewright.schemas.boards import board_json
     from minewright.settings import DEVELOPMENT_SECRET, read_settings
 
     calendar = Calendar(read_settings(os.environ))

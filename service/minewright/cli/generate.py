@@ -13,7 +13,7 @@ from minewright.engine.include import Include
 from minewright.engine.spec import METHODS, TIERS, resolve
 
 if TYPE_CHECKING:
-    from minewright.engine.making.batches import Order
+    from minewright.engine.making.batches import BatchSpec
 
 _BAR_STEPS = 1000
 
@@ -54,7 +54,7 @@ def generate(count: int | None, cover: int | None, include: Include, output_form
         raise InvalidRequest(f"{option} with --format {output_format}, whose file holds one board.")
     check_format(output_format, include)
     compile_kernels()
-    from minewright.engine.making.batches import Order, resolve_pack
+    from minewright.engine.making.batches import BatchSpec, resolve_pack
     from minewright.engine.making.search import find_board
     from minewright.engine.measuring.extras import find_extras
 
@@ -63,21 +63,21 @@ def generate(count: int | None, cover: int | None, include: Include, output_form
     if spec is None:
         _print_batch(resolve_pack(cover or 0, include, **fields), output_format)
     elif count:
-        _print_batch(Order(spec, count, include=include), output_format)
+        _print_batch(BatchSpec(spec, count, include=include), output_format)
     else:
         board = find_board(spec)
         print_board(board, output_format, find_extras(board, include))
 
 
-def _print_batch(order: "Order", output_format: str | None) -> None:
+def _print_batch(batch: "BatchSpec", output_format: str | None) -> None:
     from minewright.cli.terminal import progress_bar
     from minewright.engine.making.batches import Progress
 
     progress = Progress()
     # Boards scrolling past are their own progress.
     with progress_bar("Boards", _BAR_STEPS, wanted=not sys.stdout.isatty()) as report:
-        for index, (board, extras) in enumerate(order.boards(progress)):
+        for index, (board, extras) in enumerate(batch.boards(progress)):
             if index and output_format in (None, "text", "rawvf"):
                 click.echo()
             print_board(board, output_format, extras)
-            report(int(_BAR_STEPS * order.share_done(progress)))
+            report(int(_BAR_STEPS * batch.share_done(progress)))

@@ -35,7 +35,7 @@ def print_board(board: "Board", output_format: Any, extras: "Found | None" = Non
     from minewright import formats
     from minewright.cli.terminal import show_board
     from minewright.engine.measuring.analysis import analyze
-    from minewright.operations.boards import board_json
+    from minewright.schemas.boards import board_json
 
     if output_format is None:
         show_board(board, replace(analyze(board), **extras or {}))

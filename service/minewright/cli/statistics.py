@@ -32,12 +32,11 @@ def simulate(threads: int | None, output_format: str | None, **fields: Any) -> N
     from minewright.cli.statistics_display import show_statistics
     from minewright.cli.terminal import progress_bar
     from minewright.engine.measuring import simulation
-    from minewright.operations.boards import simulation_spec
     from minewright.schemas.boards import SimulationRequest
     from minewright.study.tables import simulation_csv
 
     request = SimulationRequest(**fields)
-    spec = simulation_spec(request, _MAX_CELLS)
+    spec = request.resolve(_MAX_CELLS)
     compile_kernels()
     with progress_bar("Boards", request.boards) as report:
         found = simulation.simulate(spec, request.boards, threads or _cores(), report, bool(request.play))

@@ -10,13 +10,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from minewright.daily.bodies import commitment, daily_json, read_summary, sealed_json
 from minewright.daily.series import Series, all_series
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.measuring.analysis import Analysis
 from minewright.engine.spec import Spec, check_choice, check_range
 from minewright.errors import ServiceError
-from minewright.operations.daily import commitment, daily_json, read_summary, sealed_json
 from minewright.schemas.daily import MAX_ARCHIVE_DAYS, MODES, ArchiveQuery, DayFields
 from minewright.settings import DEVELOPMENT_SECRET, Settings
 

@@ -11,9 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from minewright.engine.errors import InvalidRequest, quoted
-from minewright.engine.spec import PRESETS, Spec, preset_name
-from minewright.operations.boards import board_spec
-from minewright.schemas.boards import SpecRequest
+from minewright.engine.spec import PRESETS, Spec, SpecRequest, preset_name, resolve_request
 from minewright.schemas.daily import SeriesEntry
 from minewright.settings import Settings
 
@@ -80,7 +78,7 @@ def all_series(settings: Settings) -> dict[str, Series]:
 def _built_in(zone: ZoneInfo) -> list[Series]:
     classic, no_guess = {"safety": "cell"}, {"no_guess": True}
     middling: dict[str | None, Spec] = {
-        name: board_spec(SpecRequest(difficulty=name, no_guess=True, min_bbbv=lowest, max_bbbv=highest))
+        name: resolve_request(SpecRequest(difficulty=name, no_guess=True, min_bbbv=lowest, max_bbbv=highest))
         for name, (lowest, highest) in _MIDDLE_BBBV.items()
     }
     return [
@@ -134,7 +132,7 @@ def _specs(fields: dict[str, Any]) -> dict[str | None, Spec]:
     specs, errors = {}, []
     for sized_request in [request] if sized else [replace(request, difficulty=name) for name in PRESETS]:
         try:
-            spec = board_spec(sized_request)
+            spec = resolve_request(sized_request)
             specs[sized_request.difficulty and preset_name(sized_request.difficulty)] = spec
         except InvalidRequest as error:
             errors.append(error)

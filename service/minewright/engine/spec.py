@@ -1,15 +1,16 @@
 """A spec: what a board must be. It is checked once, here, and travels down unchanged."""
 
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from minewright.engine.cell import Cell, CellLike, cell_on_board
+from minewright.engine.cell import Cell, cell_on_board
 from minewright.engine.errors import InvalidRequest, quoted
+from minewright.engine.fields import Request, about
 from minewright.engine.points import STALL_POINTS
-from minewright.engine.seeds import resolve_seed
+from minewright.engine.seeds import MAX_SEED_LENGTH, resolve_seed
 
 Logic: TypeAlias = Literal["single", "subset", "overlap", "exact"]
 Safety: TypeAlias = Literal["opening", "cell"]
@@ -32,7 +33,13 @@ LOWEST_RATING: dict[Logic, int] = {
     for tier in TIERS
 }
 
+Difficulty = Annotated[str, Meta(extra_json_schema={"enum": list(PRESETS)})]
+Side = Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MAX_SIDE})]
+Count = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_SIDE**2})]
+SeedText = Annotated[str, Meta(extra_json_schema={"minLength": 1, "maxLength": MAX_SEED_LENGTH})]
+_Rating = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_RATING})]
 _StallCount = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_STALLS})]
+_RATED = "Implies `no_guess`, and makes `exact` the default `logic`."
 
 
 class MinStalls(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -42,6 +49,34 @@ class MinStalls(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknow
     overlap: Annotated[_StallCount, Meta(description="Stalls that need the `overlap` rule.")] = 0
     chain: Annotated[_StallCount, Meta(description="Stalls that need several numbers together.")] = 0
     count: Annotated[_StallCount, Meta(description="Stalls that need the mine total.")] = 0
+
+
+class DealRequest(Request, kw_only=True):
+    """The fields that say what to deal."""
+
+    difficulty: Annotated[Difficulty | None, about("A preset, in any letter case. Or give the size.")] = None
+    width: Annotated[Side | None, about("Columns of a custom board.")] = None
+    height: Annotated[Side | None, about("Rows of a custom board.")] = None
+    mines: Annotated[Count | None, about("Mines of a custom board: up to all the cells that `safety` leaves.")] = None
+    first_click: Annotated[Cell | None, about("Where play starts. The centre by default.")] = None
+    safety: Annotated[
+        Safety | None, about("`opening` (default) spares the click and its neighbours; `cell`, only the click.")
+    ] = None
+    seed: Annotated[SeedText | int | None, about("The same spec and seed always give the same layout.")] = None
+
+
+class SpecRequest(DealRequest, kw_only=True):
+    """A spec. Give `difficulty`, or `width`, `height` and `mines`. Null counts as left out."""
+
+    no_guess: Annotated[bool | None, about("Only boards that `logic` clears from the click. False by default.")] = None
+    logic: Annotated[Logic | None, about("The hardest tier allowed; `subset` by default. Implies `no_guess`.")] = None
+    min_logic: Annotated[Logic | None, about("The board must need at least this tier. Implies `no_guess`.")] = None
+    min_bbbv: Annotated[Count | None, about("The lowest 3BV allowed.")] = None
+    max_bbbv: Annotated[Count | None, about("The highest 3BV allowed.")] = None
+    method: Annotated[Method | None, about("`auto` (default) uses `rejection` where quick, else `repair`.")] = None
+    min_rating: Annotated[_Rating | None, about(f"The lowest rating allowed. {_RATED}")] = None
+    max_rating: Annotated[_Rating | None, about(f"The highest rating allowed. {_RATED}")] = None
+    min_stalls: Annotated[MinStalls | None, about(f"At least this many stalls of each kind named. {_RATED}")] = None
 
 
 class Spec(Struct, frozen=True, gc=False):
@@ -62,6 +97,13 @@ class Spec(Struct, frozen=True, gc=False):
     min_rating: Annotated[int | None, Meta(description="The lowest rating allowed.")] = None
     max_rating: Annotated[int | None, Meta(description="The highest rating allowed.")] = None
     min_stalls: Annotated[MinStalls | None, Meta(description="The fewest stalls allowed, by kind.")] = None
+
+    def keys(self) -> tuple[str, ...]:
+        """With `__getitem__`, this makes `generate(**board.spec)` and `dict(board.spec)` work."""
+        return self.__struct_fields__
+
+    def __getitem__(self, name: str) -> Any:
+        return asdict(self)[name]
 
     @property
     def cells(self) -> int:
@@ -84,63 +126,56 @@ class Spec(Struct, frozen=True, gc=False):
         return not self.no_guess and not self.has_bbbv_range
 
 
-def resolve(
-    difficulty: str | None = None,
-    width: int | None = None,
-    height: int | None = None,
-    mines: int | None = None,
-    first_click: CellLike | None = None,
-    safety: Safety | None = None,
-    no_guess: bool | None = None,
-    logic: Logic | None = None,
-    min_logic: Logic | None = None,
-    min_bbbv: int | None = None,
-    max_bbbv: int | None = None,
-    method: Method | None = None,
-    seed: str | int | None = None,
-    min_rating: int | None = None,
-    max_rating: int | None = None,
-    min_stalls: MinStalls | Mapping[str, int] | None = None,
-) -> Spec:
+def resolve(difficulty: str | None = None, **fields: Any) -> Spec:
+    """`fields` are those of `SpecRequest`."""
+    return resolve_request(SpecRequest(difficulty=difficulty, **fields))
+
+
+def resolve_request(asked: SpecRequest) -> Spec:
     """Fill in the defaults, and refuse what arithmetic shows to be impossible. None stands for a field left out."""
-    width, height, mines = _size(difficulty, width, height, mines)
-    if first_click is None:
+    width, height, mines = _size(asked.difficulty, asked.width, asked.height, asked.mines)
+    if asked.first_click is None:
         click = Cell(height // 2, width // 2)
     else:
-        click = cell_on_board(first_click, width, height, "first_click")
-    if safety is not None:
-        check_choice("safety", safety, SAFETIES)
-    if method is not None:
-        check_choice("method", method, METHODS)
-    rated = min_rating is not None or max_rating is not None or min_stalls is not None
-    if rated and no_guess is False:
+        click = cell_on_board(asked.first_click, width, height, "first_click")
+    if asked.safety is not None:
+        check_choice("safety", asked.safety, SAFETIES)
+    if asked.method is not None:
+        check_choice("method", asked.method, METHODS)
+    rated = asked.min_rating is not None or asked.max_rating is not None or asked.min_stalls is not None
+    if rated and asked.no_guess is False:
         detail = "no_guess is false, but min_rating, max_rating and min_stalls imply it: leave one or the other out."
         raise InvalidRequest(detail, "no_guess")
-    logic = _logic(no_guess, "exact" if rated and logic is None else logic, min_logic)
+    logic = _logic(asked.no_guess, "exact" if rated and asked.logic is None else asked.logic, asked.min_logic)
     spec = Spec(
-        width,
-        height,
-        mines,
-        click,
-        safety or "opening",
-        logic is not None,
-        logic,
-        min_logic,
-        min_bbbv,
-        max_bbbv,
-        method or "auto",
-        resolve_seed(seed),
-        min_rating,
-        max_rating,
-        None if min_stalls is None else _min_stalls(min_stalls),
+        width=width,
+        height=height,
+        mines=mines,
+        first_click=click,
+        safety=asked.safety or "opening",
+        no_guess=logic is not None,
+        logic=logic,
+        min_logic=asked.min_logic,
+        min_bbbv=asked.min_bbbv,
+        max_bbbv=asked.max_bbbv,
+        method=asked.method or "auto",
+        seed=resolve_seed(asked.seed),
+        min_rating=asked.min_rating,
+        max_rating=asked.max_rating,
+        min_stalls=None if asked.min_stalls is None else _min_stalls(asked.min_stalls),
     )
-    if difficulty is None:
+    if asked.difficulty is None:
         _check_mines(spec)
-    if min_bbbv is not None or max_bbbv is not None:
+    if asked.min_bbbv is not None or asked.max_bbbv is not None:
         _check_window(spec)
     if rated:
         _check_rating(spec)
     return spec
+
+
+def fields_of(request: DealRequest, kind: type[DealRequest] = SpecRequest) -> dict[str, Any]:
+    """The fields that a request has from `kind`, without those that its route adds."""
+    return {name: getattr(request, name) for name in kind.__struct_fields__}
 
 
 def check_range(field: str, value: object, lowest: int, highest: int, reason: str = "") -> int:

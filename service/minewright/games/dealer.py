@@ -8,17 +8,15 @@ from typing import TypeAlias
 import msgspec
 from msgspec.structs import replace
 
+from minewright.daily.bodies import BoardSummary
 from minewright.daily.calendar import Calendar, Day, guessable_refusal
 from minewright.engine.board import Board, from_id
 from minewright.engine.errors import InvalidRequest
-from minewright.engine.spec import Spec
+from minewright.engine.spec import Spec, SpecRequest, resolve_request
 from minewright.games.record import Record, random_hex
 from minewright.games.turns import slots_for
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.play import DealTask
-from minewright.operations.boards import board_spec
-from minewright.operations.daily import BoardSummary
-from minewright.schemas.boards import SpecRequest
 from minewright.schemas.games import MAX_PLAYER_LENGTH, GameDay, GameRequest
 
 LIFE_SECONDS = 48 * 3600
@@ -46,7 +44,7 @@ class Dealer:
             length = len(request.player)
             raise InvalidRequest(f"player must be 1 to {MAX_PLAYER_LENGTH} characters, not {length:,}.", "player")
         if request.daily is None:
-            record = _new_record(request, board_spec(request), request.first_click is not None, int(time.time()))
+            record = _new_record(request, resolve_request(request), request.first_click is not None, int(time.time()))
             return Order(random_hex(), record)
         for field in SpecRequest.__struct_fields__:
             if getattr(request, field) is not None:

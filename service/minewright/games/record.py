@@ -13,6 +13,7 @@ import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from minewright.daily.bodies import commitment
 from minewright.engine.board import Board
 from minewright.engine.board_id import pack_bits, unpack_bits
 from minewright.engine.cell import Cell
@@ -21,7 +22,6 @@ from minewright.engine.playing.guesses import Guesses
 from minewright.engine.playing.resumed import ResumedGame, Snapshot
 from minewright.engine.spec import Spec
 from minewright.errors import ServiceError
-from minewright.operations.daily import commitment
 from minewright.schemas.games import GameDay
 
 _VERSION = b"\x01"

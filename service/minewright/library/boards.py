@@ -1,6 +1,6 @@
 """Making and measuring boards from Python."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,52 +14,15 @@ from minewright.engine.making.search import find_board
 from minewright.engine.measuring import analysis
 from minewright.engine.measuring.analysis import Analysis
 from minewright.engine.measuring.extras import find_extras
-from minewright.engine.spec import Logic, Method, MinStalls, Safety, resolve
+from minewright.engine.spec import resolve
 
 
-def generate(
-    difficulty: str | None = None,
-    *,
-    width: int | None = None,
-    height: int | None = None,
-    mines: int | None = None,
-    first_click: CellLike | None = None,
-    safety: Safety | None = None,
-    no_guess: bool | None = None,
-    logic: Logic | None = None,
-    min_logic: Logic | None = None,
-    min_bbbv: int | None = None,
-    max_bbbv: int | None = None,
-    min_rating: int | None = None,
-    max_rating: int | None = None,
-    min_stalls: Mapping[str, int] | MinStalls | None = None,
-    method: Method | None = None,
-    seed: str | int | None = None,
-) -> Board:
+def generate(difficulty: str | None = None, **spec: Any) -> Board:
     """A board that meets the spec. The arguments are the fields of `POST /v1/boards`; a cell is `(row, col)`.
 
     Raises InvalidRequest for a spec that cannot be met, and SearchExhausted if no board turns up within the budget.
     """
-    return find_board(
-        resolve(
-            difficulty,
-            width,
-            height,
-            mines,
-            first_click,
-            safety,
-            no_guess,
-            logic,
-            min_logic,
-            min_bbbv,
-            max_bbbv,
-            method,
-            seed,
-            min_rating,
-            max_rating,
-            min_stalls,
-        )
-    )
+    return find_board(resolve(difficulty, **spec))
 
 
 def pack(difficulty: str | None = None, *, cover: int = 1, **spec: Any) -> list[Board]:

@@ -2,14 +2,30 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+import msgspec
+from msgspec import Meta, Raw, Struct
 
+from minewright.engine import board as engine
 from minewright.engine.board import Generation
 from minewright.engine.cell import Cell
-from minewright.engine.include import Extra
-from minewright.engine.measuring.analysis import Analysis
-from minewright.engine.spec import MAX_RATING, Logic, Method, MinStalls, Safety, Spec
-from minewright.schemas.common import Count, Difficulty, Request, SeedText, Side, about
+from minewright.engine.errors import InvalidRequest
+from minewright.engine.include import Extra, resolve_include
+from minewright.engine.making.batches import BatchSpec, resolve_pack
+from minewright.engine.measuring.analysis import Analysis, analyze
+from minewright.engine.measuring.extras import Found
+from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
+from minewright.engine.spec import (
+    DealRequest,
+    Logic,
+    Spec,
+    SpecRequest,
+    check_range,
+    fields_of,
+    resolve,
+    resolve_request,
+)
+from minewright.engine.workspace import workspace
+from minewright.schemas.common import Request, about
 from minewright.schemas.inputs import GivenBoard, MineSymbol
 
 MAX_BATCH_BOARDS = 1000
@@ -17,36 +33,8 @@ MAX_BATCH_CELLS = 1_000_000
 MAX_SIMULATION_CELLS = 1_000_000_000
 PLAY_COST = 50  # with `play`, the limit on a simulation's cells is divided by this
 
-_Rating = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_RATING})]
 _Boards = Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MAX_BATCH_BOARDS})]
 _Include = Annotated[list[Extra] | None, about("Costly fields to add to `analysis`, which are otherwise absent.")]
-_RATED = "Implies `no_guess`, and makes `exact` the default `logic`."
-
-
-class _DealRequest(Request, kw_only=True):
-    difficulty: Annotated[Difficulty | None, about("A preset, in any letter case. Or give the size.")] = None
-    width: Annotated[Side | None, about("Columns of a custom board.")] = None
-    height: Annotated[Side | None, about("Rows of a custom board.")] = None
-    mines: Annotated[Count | None, about("Mines of a custom board: up to all the cells that `safety` leaves.")] = None
-    first_click: Annotated[Cell | None, about("Where play starts. The centre by default.")] = None
-    safety: Annotated[
-        Safety | None, about("`opening` (default) spares the click and its neighbours; `cell`, only the click.")
-    ] = None
-    seed: Annotated[SeedText | int | None, about("The same spec and seed always give the same layout.")] = None
-
-
-class SpecRequest(_DealRequest, kw_only=True):
-    """A spec. Give `difficulty`, or `width`, `height` and `mines`. Null counts as left out."""
-
-    no_guess: Annotated[bool | None, about("Only boards that `logic` clears from the click. False by default.")] = None
-    logic: Annotated[Logic | None, about("The hardest tier allowed; `subset` by default. Implies `no_guess`.")] = None
-    min_logic: Annotated[Logic | None, about("The board must need at least this tier. Implies `no_guess`.")] = None
-    min_bbbv: Annotated[Count | None, about("The lowest 3BV allowed.")] = None
-    max_bbbv: Annotated[Count | None, about("The highest 3BV allowed.")] = None
-    method: Annotated[Method | None, about("`auto` (default) uses `rejection` where quick, else `repair`.")] = None
-    min_rating: Annotated[_Rating | None, about(f"The lowest rating allowed. {_RATED}")] = None
-    max_rating: Annotated[_Rating | None, about(f"The highest rating allowed. {_RATED}")] = None
-    min_stalls: Annotated[MinStalls | None, about(f"At least this many stalls of each kind named. {_RATED}")] = None
 
 
 class BoardRequest(SpecRequest, kw_only=True):
@@ -64,8 +52,27 @@ class BatchRequest(BoardRequest, kw_only=True):
         about("No-guess boards, with `starts`, until every cell is a start of this many. The same limits hold."),
     ] = None
 
+    def resolve(self) -> BatchSpec:
+        include = resolve_include(self.include)
+        if self.cover is None:
+            if self.count is None:
+                raise InvalidRequest("count is missing: give how many boards to make, or cover.", "count")
+            batch = BatchSpec(resolve_request(self), self.count, include=include)
+        elif self.count is None:
+            batch = resolve_pack(self.cover, include, **fields_of(self))
+        else:
+            raise InvalidRequest("cover decides how many boards there are: leave out count or cover.", "cover")
+        reason = f" (a batch holds {MAX_BATCH_BOARDS:,} boards and {MAX_BATCH_CELLS:,} cells at most)"
+        check_range("cover" if batch.cover else "count", batch.cover or batch.count, 1, batch_room(batch.spec), reason)
+        return batch
 
-class SimulationRequest(_DealRequest, kw_only=True):
+
+def batch_room(spec: Spec) -> int:
+    """The most boards that a batch may hold."""
+    return min(MAX_BATCH_BOARDS, MAX_BATCH_CELLS // spec.cells)
+
+
+class SimulationRequest(DealRequest, kw_only=True):
     """What to deal, and how often."""
 
     logic: Annotated[Logic | None, about("The tier that counts as no-guess; `subset` by default.")] = None
@@ -74,6 +81,13 @@ class SimulationRequest(_DealRequest, kw_only=True):
         bool,
         about(f"Play each deal out with `best_move`, for `wins`: {MAX_SIMULATION_CELLS // PLAY_COST:,} cells at most."),
     ] = False
+
+    def resolve(self, max_cells: int = MAX_SIMULATION_CELLS) -> Spec:
+        spec = resolve(**fields_of(self, DealRequest), no_guess=True, logic=self.logic)
+        cells = max_cells // PLAY_COST if self.play else max_cells
+        reason = f" ({cells:,} cells in all{' with play' if self.play else ''})"
+        check_range("boards", self.boards, 1, cells // spec.cells, reason)
+        return spec
 
 
 class AnalysisRequest(Request, kw_only=True):
@@ -111,3 +125,23 @@ class Batch(Struct):
     """Boards of one spec. A longer batch of the same seed begins with the shorter."""
 
     boards: Annotated[list[Board], about("Each has a seed of its own, derived from the batch's.")]
+
+
+def board_json(board: engine.Board, steps: int = EXACT_STEPS, extras: Found | None = None) -> bytes:
+    """The body of a board. `steps` is the budget for its grade."""
+    analysis = analyze(board, steps)
+    grid, mine_cells = workspace().grid_and_cells_json(board.width, board.height, board.layout)
+    return msgspec.json.encode(
+        Board(
+            board.id,
+            board.width,
+            board.height,
+            board.mines,
+            board.first_click,
+            Raw(mine_cells),  # type: ignore[arg-type]
+            Raw(grid),  # type: ignore[arg-type]
+            msgspec.structs.replace(analysis, **extras) if extras else analysis,
+            board.spec,
+            board.generation,
+        )
+    )

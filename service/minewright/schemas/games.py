@@ -8,7 +8,7 @@ from msgspec import Struct
 from minewright.engine.cell import Cell
 from minewright.engine.playing.game import MAX_MOVES, Change, Move, Outcome
 from minewright.engine.playing.guesses import Guesses
-from minewright.schemas.boards import SpecRequest
+from minewright.engine.spec import SpecRequest
 from minewright.schemas.common import Difficulty, Request, about
 from minewright.schemas.daily import DailyDifficulty
 

@@ -4,8 +4,12 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from minewright.engine.spec import Logic
-from minewright.schemas.common import about
+from minewright.engine.playing.game import MAX_MOVES
+from minewright.engine.seeds import MAX_SEED_LENGTH
+from minewright.engine.spec import MAX_SIDE, PRESETS, TIERS, Logic
+from minewright.schemas.boards import MAX_BATCH_BOARDS, MAX_BATCH_CELLS, MAX_SIMULATION_CELLS
+from minewright.schemas.common import MAX_BODY_BYTES, about
+from minewright.schemas.daily import MAX_ARCHIVE_DAYS
 
 
 class Size(Struct):
@@ -42,3 +46,20 @@ class Health(Struct):
     """A probe's answer."""
 
     status: Annotated[Literal["ok"], about("Always `ok`: any other state is a problem.")]
+
+
+PRESETS_AND_LIMITS = Presets(
+    {name: Size(*size) for name, size in PRESETS.items()},
+    list(TIERS),
+    Limits(
+        width=MAX_SIDE,
+        height=MAX_SIDE,
+        seed_length=MAX_SEED_LENGTH,
+        body_bytes=MAX_BODY_BYTES,
+        batch_boards=MAX_BATCH_BOARDS,
+        batch_cells=MAX_BATCH_CELLS,
+        moves=MAX_MOVES,
+        archive_days=MAX_ARCHIVE_DAYS,
+        simulation_cells=MAX_SIMULATION_CELLS,
+    ),
+)

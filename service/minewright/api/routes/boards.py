@@ -9,16 +9,16 @@ from litestar.params import JSONBody, PathParameter
 
 from minewright import formats
 from minewright.api.access import needs_key
+from minewright.api.inputs import read_board
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.board import from_id, with_first_click
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.include import resolve_include
+from minewright.engine.spec import resolve_request
 from minewright.jobs.tasks.base import INLINE_CELLS
 from minewright.jobs.tasks.boards import AnalysisTask, BatchTask, BoardTask
-from minewright.operations.boards import batch_order, board_spec
-from minewright.operations.inputs import read_board
 from minewright.schemas.boards import AnalysisRequest, Batch, BatchRequest, Board, BoardRequest, FormatQuery
 
 _CACHE_SECONDS = 86_400  # not for ever: a later release may add to the analysis
@@ -37,7 +37,7 @@ _BoardId = Annotated[
 )
 async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]) -> Reply[Board]:
     """The same spec and seed give the same layout in every release. A board that fails its spec is never returned."""
-    return await work.answer(BoardTask(board_spec(data), resolve_include(data.include)))
+    return await work.answer(BoardTask(resolve_request(data), resolve_include(data.include)))
 
 
 @post(
@@ -51,8 +51,8 @@ async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]
 )
 async def create_batch(data: JSONBody[BatchRequest], work: NamedDependency[Work]) -> Reply[Batch]:
     """Each board has a seed of its own, derived from the batch's. With `cover`, they are a pack for offline play."""
-    order = batch_order(data)
-    return await work.answer(BatchTask(order.spec, order.count, order.cover, order.include))
+    batch = data.resolve()
+    return await work.answer(BatchTask(batch.spec, batch.count, batch.cover, batch.include))
 
 
 @get(

@@ -8,6 +8,7 @@ from litestar.openapi.spec import Example
 from litestar.params import JSONBody, PathParameter
 
 from minewright import formats
+from minewright.api.inputs import read_board
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -21,7 +22,6 @@ from minewright.engine.reasoning.patterns import PATTERNS
 from minewright.engine.seeds import resolve_seed
 from minewright.errors import ServiceError
 from minewright.jobs.tasks.coaching import HintTask, PatternTask, ReviewTask
-from minewright.operations.inputs import read_board
 from minewright.schemas.hints import HintRequest, Pattern, PatternQuery, Patterns
 from minewright.schemas.replays import ReplayRequest
 

@@ -14,14 +14,14 @@ from litestar.params import PathParameter
 
 from minewright.api.access import came_through_proxy
 from minewright.api.daily_cache import DailyCache
+from minewright.api.inputs import query_click
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
+from minewright.daily.bodies import commitment
 from minewright.daily.calendar import Calendar, guessable_refusal, parse_date
 from minewright.daily.series import Series
 from minewright.jobs.tasks.daily import ArchiveTask
-from minewright.operations.daily import commitment
-from minewright.operations.inputs import query_click
 from minewright.schemas.daily import Archive, ArchiveDay, ArchiveQuery, DailyBoard, DailyQuery, SealedDay, SeriesList
 
 _DATED_CACHE_SECONDS = 86_400

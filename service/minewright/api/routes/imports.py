@@ -3,12 +3,12 @@
 from litestar import Router, post
 from litestar.di import NamedDependency
 
+from minewright.api import inputs
 from minewright.api.requests import ApiRequest, File, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.board import with_first_click
 from minewright.jobs.tasks.boards import AnalysisTask
-from minewright.operations import inputs
 from minewright.schemas.boards import Board
 from minewright.schemas.inputs import ImportedReplay, ImportQuery
 

@@ -4,12 +4,12 @@ from litestar import Router, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody
 
+from minewright.api.inputs import read_board
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.playing.game import Outcome, check_moves
 from minewright.jobs.tasks.play import ReplayTask
-from minewright.operations.inputs import read_board
 from minewright.schemas.replays import ReplayRequest
 
 

@@ -9,14 +9,13 @@ from minewright.api import metrics
 from minewright.api.access import needs_key
 from minewright.api.responses import Reply
 from minewright.errors import ServiceError
-from minewright.operations.service import presets
-from minewright.schemas.service import Health, Presets
+from minewright.schemas.service import PRESETS_AND_LIMITS, Health, Presets
 
 
 @get("/v1/presets", summary="List the difficulties, tiers and limits", tags=["presets"])
 async def get_presets() -> Presets:
     """For building menus."""
-    return presets()
+    return PRESETS_AND_LIMITS
 
 
 @get("/healthz", summary="Check liveness", tags=["service"], probe=True)

@@ -9,7 +9,6 @@ from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.measuring.simulation import Statistics
 from minewright.jobs.tasks.simulation import SimulationTask
-from minewright.operations.boards import simulation_spec
 from minewright.schemas.boards import SimulationRequest
 
 
@@ -24,7 +23,7 @@ async def run_simulation(data: JSONBody[SimulationRequest], work: NamedDependenc
     """The share that needs no guess, and histograms of 3BV, rating, openings and the first click. With `play`, also
     the share that the best moves win. The job reports progress.
     """
-    return await work.answer(SimulationTask(simulation_spec(data), data.boards, bool(data.play)))
+    return await work.answer(SimulationTask(data.resolve(), data.boards, bool(data.play)))
 
 
 router = Router("/", tags=["simulations"], route_handlers=[run_simulation])

@@ -28,7 +28,7 @@ class Progress(Struct):
     starts_at: list[int] = field(default_factory=list)  # in a pack, the boards so far that start at each cell
 
 
-class Order(Struct, frozen=True):
+class BatchSpec(Struct, frozen=True):
     """`count` boards, or as many as make every cell a start of `cover` of them."""
 
     spec: Spec
@@ -79,7 +79,7 @@ def batch_member(spec: Spec, index: int) -> Spec:
     return replace(spec, seed=derived_seed(spec.seed, index))
 
 
-def resolve_pack(cover: int, include: Include = (), **fields: Any) -> Order:
+def resolve_pack(cover: int, include: Include = (), **fields: Any) -> BatchSpec:
     """`fields` are those of `resolve`. A start is a blank, so every board has `opening` safety, which covers `cell`."""
     check_range("cover", cover, 1, MAX_COVER)
     if fields.get("no_guess") is False:
@@ -88,4 +88,4 @@ def resolve_pack(cover: int, include: Include = (), **fields: Any) -> Order:
         check_choice("safety", fields["safety"], SAFETIES)
     fields |= {"no_guess": True, "safety": "opening"}
     resolve(**fields | {"first_click": None})  # the mines must leave room for an opening anywhere, the centre included
-    return Order(resolve(**fields), cover=cover, include=include)
+    return BatchSpec(resolve(**fields), cover=cover, include=include)

@@ -39,7 +39,7 @@ def example_in_game(name: PatternName, seed: str, index: int) -> PatternExample 
     """Play the seed's game of this index, and stop at the first position that calls for the pattern."""
     if index >= MAX_GAMES:
         raise SearchExhausted(f"None of {MAX_GAMES:,} games called for this pattern: try another seed.", "seed")
-    spec = resolve(None, _SIDE, _SIDE, _MINES, logic="exact", seed=derived_seed(f"{name}/{seed}", index))
+    spec = resolve(width=_SIDE, height=_SIDE, mines=_MINES, logic="exact", seed=derived_seed(f"{name}/{seed}", index))
     game, safe = Game(find_board(spec)), [spec.first_click]
     while True:
         for cell in safe:

@@ -9,13 +9,13 @@ from msgspec import field
 from minewright.engine.board import Board, from_id
 from minewright.engine.errors import SearchExhausted, TooComplex
 from minewright.engine.include import Include
-from minewright.engine.making.batches import Order, Progress
+from minewright.engine.making.batches import BatchSpec, Progress
 from minewright.engine.making.search import SEARCH_STEPS, SLICE_STEPS, Search, advance
 from minewright.engine.measuring.extras import Extras, advance_extras
 from minewright.engine.spec import PRESETS, Spec
 from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_SECONDS, Slice, Task
-from minewright.operations.boards import batch_room, board_json
 from minewright.schemas import boards as schemas
+from minewright.schemas.boards import batch_room, board_json
 
 BATCH_STEPS = 12 * SEARCH_STEPS
 
@@ -94,21 +94,21 @@ class BatchTask(Task, tag="batch"):
 
     def run_slice(self, state: bytes) -> Slice:
         """The output has one board a line."""
-        order = Order(self.spec, self.count, self.cover, self.include)
+        batch = BatchSpec(self.spec, self.count, self.cover, self.include)
         progress = msgspec.json.decode(state or b"{}", type=Progress)
         deadline, boards = time.monotonic() + SLICE_SECONDS, []
-        while not order.is_done(progress) and time.monotonic() < deadline:
-            self._check_limits(order, progress)
-            if made := order.advance(progress):
+        while not batch.is_done(progress) and time.monotonic() < deadline:
+            self._check_limits(batch, progress)
+            if made := batch.advance(progress):
                 boards.append(board_json(made[0], extras=made[1]))
-        onward = b"" if order.is_done(progress) else msgspec.json.encode(progress)
-        return Slice(b"\n".join(boards), onward, order.share_done(progress))
+        onward = b"" if batch.is_done(progress) else msgspec.json.encode(progress)
+        return Slice(b"\n".join(boards), onward, batch.share_done(progress))
 
-    def _check_limits(self, order: Order, progress: Progress) -> None:
+    def _check_limits(self, batch: BatchSpec, progress: Progress) -> None:
         if self.cover and (progress.steps > BATCH_STEPS or progress.made >= batch_room(self.spec)):
             raise SearchExhausted(
                 f"This batch has room or budget for {progress.made:,} boards, which make "
-                f"{math.floor(100 * order.share_done(progress))}% of the pack: lower cover, "
+                f"{math.floor(100 * batch.share_done(progress))}% of the pack: lower cover, "
                 "or use `minewright generate --cover`, which has no such limit.",
                 "cover",
             )

@@ -6,12 +6,12 @@ import time
 import msgspec
 from msgspec import Struct, field
 
+from minewright.daily.bodies import archive_day
 from minewright.engine.making.search import Search, advance, deal_without_click
 from minewright.engine.spec import Spec
 from minewright.jobs.tasks.base import SLICE_SECONDS, Slice, Task
 from minewright.jobs.tasks.boards import BoardTask, board_json_inline
-from minewright.operations.boards import board_json
-from minewright.operations.daily import archive_day
+from minewright.schemas.boards import board_json
 from minewright.schemas.daily import Archive, ArchiveDay
 
 _INLINE_DAYS = 31
