@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run stack test test-system lint test-bounds bench bias sweep fuzz win-rates types loadtest rates soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	$(BIN)/minewright serve
@@ -18,6 +18,9 @@ test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrade
 
 test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
 	NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic $(BIN)/pytest -q tests/engine
+
+test-installs: .venv/.test  ## A first board from a plain install: the lowest versions allowed, and the newest on Python 3.13
+	$(BIN)/pytest tests/installs
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -40,7 +40,7 @@ if TYPE_CHECKING:
         review,
     )
 
-__version__ = "1.0.0"
+__version__ = "1.2.0"
 __all__ = [
     "Analysis",
     "BestMove",

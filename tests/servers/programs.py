@@ -7,7 +7,12 @@ from pathlib import Path
 
 TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 # The conda-forge package of each program.
-_PACKAGES = {"redis-server": "redis-server >=7", "docker-compose": "docker-compose", "kubectl": "kubernetes-client"}
+_PACKAGES = {
+    "redis-server": "redis-server >=7",
+    "docker-compose": "docker-compose",
+    "kubectl": "kubernetes-client",
+    "python3.13": "python 3.13.*",
+}
 
 
 def redis_server() -> str:

@@ -7,6 +7,7 @@ import tarfile
 from pathlib import Path
 
 FIRST_RELEASE = "0deafaa"
+LAST_RELEASE = "3c4e829"
 _ROOT = Path(__file__).resolve().parents[2]
 
 

@@ -28,6 +28,7 @@ def test_compose_needs_no_set_up_and_publishes_on_loopback():
     assert [port["host_ip"] for service in services.values() for port in service.get("ports", [])] == ["127.0.0.1"]
     assert all(service["healthcheck"] and service["read_only"] for service in services.values())
     assert read_settings(services["api"]["environment"]).daily_secret
+    assert read_settings(services["api"]["environment"]).trusted_proxies
     assert [volume["target"] for volume in services["redis"]["volumes"]] == ["/data"]
     assert read_settings(services["worker"]["environment"]).redis_url
 
@@ -53,4 +54,5 @@ def test_manifests(folder):
             assert sum(each["spec"]["selector"] == pod["metadata"]["labels"] for pod in pods) == 1
         if each["kind"] == "ConfigMap":
             assert read_settings(each["data"]).redis_url
+            assert bool(read_settings(each["data"]).trusted_proxies) == (folder in ("ingress", "gateway"))
     assert {pod["spec"]["containers"][0]["image"] for pod in pods} == {f"minewright:{__version__}", "redis:8-alpine"}

@@ -8,11 +8,17 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 
+from minewright.api.starting import Kernels
+from minewright.engine.compiler import Compiler
+from minewright.engine.kernels.cache import cache_folder
+from minewright.engine.kernels.writing import write_board
+from minewright.engine.warm import FIRST_STAGES
 from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
 from tests.support import ASYNC, EXPERT, ROOT, client_for, result_of
 
@@ -32,6 +38,13 @@ found = pkgutil.walk_packages(minewright.engine.__path__, "minewright.engine.")
 values = [value for each in found for value in vars(importlib.import_module(each.name)).values()]
 entries = {value for value in values if getattr(value, "targetoptions", {}).get("nogil")}
 print(json.dumps({entry.__name__: [len(entry.signatures), len(entry.stats.cache_misses)] for entry in entries}))
+"""
+
+
+A_GRID = """
+from minewright import Board
+from minewright.engine.kernels.writing import write_board
+print(Board(2, 1, bytes([1, 0])).grid, "compiled", len(write_board.stats.cache_misses))
 """
 
 
@@ -60,6 +73,44 @@ print(mix.mix.stats.cache_path, search.reject.stats.cache_path)"""
     assert (before[0] == after[0], before[1] == after[1]) == (True, False)
 
 
+def cached(folder):
+    return {file: file.stat().st_mtime_ns for file in folder.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda _: b"", lambda data: data[:-99], lambda data: data[:512] + bytes(512) + data[1024:]]
+)
+def test_a_damaged_kernel_is_compiled_again(kernels, tmp_path, damage):
+    whole = Path(write_board.stats.cache_path)
+    folder = shutil.copytree(whole, tmp_path / whole.parent.name / whole.name)
+    for file in folder.glob("*.gz"):
+        file.write_bytes(damage(file.read_bytes()))
+    runs = [python(A_GRID, MINEWRIGHT_CACHE_DIR=str(tmp_path)).stdout for _ in range(2)]
+    assert runs == ["['*1'] compiled 1\n", "['*1'] compiled 0\n"]
+
+
+def test_a_full_cache_is_only_read(kernels, stack, tmp_path):
+    shutil.copytree(cache_folder(), tmp_path / cache_folder().name)
+    before = cached(tmp_path)
+    with client_for(stack.start_api(with_redis=False, cache_dir=tmp_path)) as client:
+        assert client.post("/v1/games", json=EXPERT).json()["status"] == "ready"
+    assert cached(tmp_path) == before
+
+
+def test_kernels_run_with_nowhere_to_keep_them(tmp_path):
+    (tmp_path / "file").touch()
+    assert python(A_GRID, MINEWRIGHT_CACHE_DIR=str(tmp_path / "file")).stdout == "['*1'] compiled 1\n"
+
+
+def test_off_loopback_a_server_is_ready_only_with_every_kernel():
+    kernels = Kernels(Compiler())
+    assert (kernels.are_ready(on_loopback=True), kernels.are_ready(on_loopback=False)) == (False, False)
+    kernels.missing.difference_update(FIRST_STAGES)
+    assert (kernels.are_ready(on_loopback=True), kernels.are_ready(on_loopback=False)) == (True, False)
+    kernels.missing.clear()
+    assert kernels.are_ready(on_loopback=False)
+
+
 def test_a_first_start_serves_while_it_compiles(tmp_path):
     port, (terminal, screen), shown = free_port(), pty.openpty(), bytearray()
 
@@ -80,6 +131,8 @@ def test_a_first_start_serves_while_it_compiles(tmp_path):
             assert client.post("/v1/boards", json=EXPERT).json()["analysis"]["no_guess"]
             assert client.get("/readyz").status_code == 200
             client.get("/forged%0A12:00:00 error%1B[2J")
+            assert client.post("/v1/games", json=EXPERT).json()["status"] == "ready"
+            assert not list(tmp_path.glob("*/*-simulations.done")), "what is asked for comes first"
             compilers = psutil.Process(server.pid).children()
             assert compilers
             wait_until(lambda: b"Boards are ready" in shown and b"/forged" in shown)
