@@ -42,6 +42,8 @@ _TAGS = [
     "replays",
     "games",
     "daily",
+    "shapes",
+    "puzzles",
     "simulations",
     "jobs",
     "presets",
