@@ -1,4 +1,7 @@
-"""Minewright against its peers, on one core, as ratios within one run. Times are CPU time."""
+"""Minewright against its peers, on one core, as ratios within one run. Times are CPU time.
+
+Only the race with the last release can fail: every other figure depends on the processor.
+"""
 
 import itertools
 import os
@@ -17,7 +20,7 @@ from typing import Any
 import ms_toollib
 
 import minewright
-from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_review
+from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_release, bench_review
 from minewright.engine.kernels.layouts import aim
 from minewright.engine.making.kernels.search import reject
 from minewright.engine.measuring.simulation import simulate
@@ -29,18 +32,17 @@ from minewright.engine.workspace import workspace
 ROUNDS = 3
 TATHAM = shutil.which("sgt-mines", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/games")
 
-# width, height, mines, the peer's boards in a round, and the target
+# width, height, mines, the peer's boards in a round, and ours
 _RACES = [
-    (30, 16, 99, 500, 150),
-    (30, 20, 130, 300, 10),
-    (30, 16, 170, 80, 25),
-    (30, 16, 240, 16, 25),
-    (100, 100, 2500, 8, 25),
+    (30, 16, 99, 500, 20_000),
+    (30, 20, 130, 300, 2000),
+    (30, 16, 170, 80, 500),
+    (30, 16, 240, 16, 100),
+    (100, 100, 2500, 8, 50),
 ]
 
 Timer = Callable[[], float]  # seconds for one item
 _seeds = itertools.count()
-_missed: list[str] = []
 
 
 def timed(action: Callable[[], object], times: int, items: int = 1) -> float:
@@ -71,6 +73,12 @@ def tatham(size: str, boards: int) -> float:
     return (_run_tatham(size, boards) - _run_tatham("4x4n1", 1)) / boards
 
 
+def tatham_version() -> str:
+    """Named beside each ratio, because newer versions are several times as fast."""
+    said = subprocess.run([str(TATHAM), "--version"], capture_output=True, text=True, check=True).stdout
+    return f"Tatham's Mines {said.split()[-1]}"
+
+
 def _run_tatham(size: str, boards: int) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([str(TATHAM), "--generate", str(boards), size], stdout=subprocess.DEVNULL, check=True, timeout=300)
@@ -78,13 +86,10 @@ def _run_tatham(size: str, boards: int) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def race(name: str, ours: Timer, peer_name: str, peer: Timer, target: float) -> None:
+def race(name: str, ours: Timer, peer_name: str, peer: Timer) -> None:
     rounds = [(ours(), peer()) for _ in range(ROUNDS)]
     mine, theirs = (statistics.mean(times) for times in zip(*rounds, strict=True))
-    verdict = f"{theirs / mine:8.1f}×" + (f"  (target {target:g}×)" if target else "")
-    print(f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{verdict}")
-    if theirs / mine < target:
-        _missed.append(name)
+    print(f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{theirs / mine:8.1f}×")
 
 
 def duration(seconds: float) -> str:
@@ -94,14 +99,14 @@ def duration(seconds: float) -> str:
 def race_generators() -> None:
     expert = no_guess_from_anywhere(20_000, 30, 16, 99)
     solvable = partial(timed, partial(ms_toollib.laymine_solvable, 16, 30, 99, 8, 15), 100)
-    race("no-guess Expert", expert, "ms_toollib laymine_solvable", solvable, 100)
+    race("no-guess Expert", expert, "ms_toollib laymine_solvable", solvable)
     if not TATHAM:
         print("Not run: the races with Tatham's Mines, which need sgt-mines (Debian: apt-get install sgt-puzzles).")
         return
-    for width, height, mines, boards, target in _RACES:
-        ours = no_guess_from_anywhere(round(target * boards / 4), width, height, mines)
+    for width, height, mines, boards, our_boards in _RACES:
+        ours = no_guess_from_anywhere(our_boards, width, height, mines)
         theirs = partial(tatham, f"{width}x{height}n{mines}", boards)
-        race(f"no-guess {width}×{height}/{mines}", ours, "Tatham's Mines", theirs, target)
+        race(f"no-guess {width}×{height}/{mines}", ours, tatham_version(), theirs)
 
 
 def race_dealing() -> None:
@@ -114,7 +119,7 @@ def race_dealing() -> None:
         assert reject(space.field, space.counter, next(_seeds), 0, boards, 1 << 62)[1] == boards
 
     theirs = partial(timed, lambda: ms_toollib.cal_bbbv(ms_toollib.laymine_op(16, 30, 99, 8, 15)), 10_000)
-    race("deal and 3BV, Expert", partial(timed, ours, 1, boards), "ms_toollib laymine_op, cal_bbbv", theirs, 20)
+    race("deal and 3BV, Expert", partial(timed, ours, 1, boards), "ms_toollib laymine_op, cal_bbbv", theirs)
 
 
 def mid_game_positions(count: int) -> tuple[list[list[str]], list[list[str]]]:
@@ -140,10 +145,10 @@ def race_hints() -> None:
         return partial(timed, lambda: [function(view, 99) for view in views], 3, len(views))
 
     stuck, hard = mid_game_positions(300)
-    for name, views, target in (("hint, stuck Expert", stuck, 3), ("hint with an exact-tier proof", hard, 0)):
+    for name, views in (("hint, stuck Expert", stuck), ("hint with an exact-tier proof", hard)):
         numbers = [[[10 if cell == "?" else int(cell) for cell in row] for row in view] for view in views]
         theirs = over(ms_toollib.cal_probability_onboard, numbers)
-        race(name, over(minewright.hint, views), "ms_toollib cal_probability_onboard", theirs, target)
+        race(name, over(minewright.hint, views), "ms_toollib cal_probability_onboard", theirs)
 
 
 def report_hard_specs() -> None:
@@ -178,8 +183,7 @@ def report_threads() -> None:
 
 def run_part(part: ModuleType) -> None:
     print()
-    if not part.main():
-        _missed.append(part.__name__)
+    part.main()
     print()
 
 
@@ -195,7 +199,7 @@ def main() -> None:
     report_hard_specs()
     for part in (bench_rating, bench_review, bench_play, bench_clicks):
         run_part(part)
-    sys.exit(f"Below target: {', '.join(_missed)}." if _missed else 0)
+    sys.exit(0 if bench_release.main() else "Slower than the last release.")
 
 
 if __name__ == "__main__":
