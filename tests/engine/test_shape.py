@@ -5,10 +5,19 @@ from pathlib import Path
 
 import pytest
 
-from minewright.engine.errors import InvalidRequest
+from minewright.engine.board import from_id, from_mine_cells, with_first_click
+from minewright.engine.board_id import looks_like_id
+from minewright.engine.cell import Cell
+from minewright.engine.errors import InvalidRequest, UnreadableBoard
 from minewright.engine.shape import Shape, geometry, resolve_shape
+from minewright.engine.spec import resolve
 
 CASES = json.loads((Path(__file__).parent.parent / "data/shapes.json").read_text())
+
+
+def board_of(case, known):
+    mines = [Cell(*divmod(index, case["width"])) for index, shown in enumerate("".join(known["grid"])) if shown == "*"]
+    return with_first_click(from_mine_cells(case["width"], case["height"], mines, case["shape"]), known["first_click"])
 
 
 def lists_of(shape, width, height):
@@ -65,3 +74,32 @@ def test_a_bad_shape_is_refused_with_the_cell_or_the_rule(shape, field, words):
     with pytest.raises(InvalidRequest, match=words) as refusal:
         resolve_shape(shape, 3, 1)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_board_shows_its_numbers_and_survives_its_id(case):
+    for known in case["boards"]:
+        board = board_of(case, known)
+        assert board.grid == known["grid"]
+        assert from_id(board.id) == board
+        assert looks_like_id(board.id)
+        for cut in range(14, len(board.id), 7):
+            with pytest.raises(UnreadableBoard):
+                from_id(board.id[:cut])
+
+
+def test_a_mask_gives_the_size_and_keeps_clicks_and_mines_out_of_its_holes():
+    ring = {"mask": ["###", "#-#", "###"]}
+    spec = resolve(mines=2, shape=ring)
+    assert (spec.width, spec.height, tuple(spec.first_click)) == (3, 3, (2, 1))
+    with pytest.raises(InvalidRequest, match=r"row 1, col 1\) is in a hole"):
+        resolve(mines=2, shape=ring, first_click=(1, 1))
+    with pytest.raises(InvalidRequest, match="0 to 3"):
+        resolve(mines=4, shape=ring)
+    with pytest.raises(UnreadableBoard, match="row 1, col 1 is in a hole"):
+        from_mine_cells(3, 3, [Cell(1, 1)], ring)
+
+
+def test_a_no_guess_board_must_be_in_one_piece():
+    with pytest.raises(InvalidRequest, match="joins row 0, col 0"):
+        resolve(mines=1, no_guess=True, shape={"mask": ["#-######"]})

@@ -7,8 +7,9 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from minewright.engine import board_id
-from minewright.engine.cell import Cell, CellLike, all_cells, cell_on_board
+from minewright.engine.cell import Cell, CellLike, all_cells
 from minewright.engine.errors import InvalidRequest, UnreadableBoard, quoted
+from minewright.engine.shape import Geometry, Shape, ShapeLike, cell_on_shape, geometry, resolve_shape
 from minewright.engine.spec import MAX_SIDE, Spec
 from minewright.engine.view import check_size
 from minewright.engine.workspace import workspace
@@ -30,6 +31,11 @@ class Board(Struct, frozen=True, gc=False):
     first_click: Cell | None = None
     spec: Spec | None = None
     generation: Generation | None = None
+    shape: Shape | None = None  # from `resolve_shape`; a hole is 0 in the layout
+
+    @property
+    def geometry(self) -> Geometry:
+        return geometry(self.shape, self.width, self.height)
 
     @property
     def mines(self) -> int:
@@ -41,28 +47,33 @@ class Board(Struct, frozen=True, gc=False):
 
     @property
     def grid(self) -> list[str]:
-        """A string for each row: `*` a mine, `0` to `8` a number."""
+        """A string for each row: `*` a mine, `0` to `8` a number. A shape adds `9`, `a` to `q`, and `-` for a hole."""
+        if self.shape is not None:
+            return self.geometry.grid(self.layout)
         return workspace().grid(self.width, self.height, self.layout)
 
     @property
     def id(self) -> str:
-        return board_id.encode(self.width, self.height, self.layout, self.first_click)
+        return board_id.encode(self.width, self.height, self.layout, self.first_click, self.shape)
 
     def __post_init__(self) -> None:
-        # Kernels check no bounds, so a board must not exist in a shape that they would misread.
+        # Kernels check no bounds, so a board must not exist in a form that they would misread.
         sides_fit = 0 < self.width <= MAX_SIDE and 0 < self.height <= MAX_SIDE
         if not sides_fit or len(self.layout) != self.width * self.height:
             raise InvalidRequest(f"layout must have a byte for each cell, on sides of 1 to {MAX_SIDE}.", "layout")
+        if self.shape is not None and self.shape.mask and (hole := self.geometry.mine_in_a_hole(self.layout)):
+            raise UnreadableBoard(f"The mine at {hole} is in a hole of the mask.", "board")
 
     def __repr__(self) -> str:
         return f"<Board {self.width}×{self.height}/{self.mines} {self.id}>"
 
 
 def from_id(text: str, field: str = "id") -> Board:
-    return Board(*board_id.decode(text, field))
+    width, height, layout, first_click, shape = board_id.decode(text, field)
+    return Board(width, height, layout, first_click, shape=shape)
 
 
-def from_mine_cells(width: int, height: int, mine_cells: Iterable[Cell]) -> Board:
+def from_mine_cells(width: int, height: int, mine_cells: Iterable[Cell], shape: ShapeLike | None = None) -> Board:
     check_size(width, height, "board")
     layout = bytearray(width * height)
     for index, cell in enumerate(mine_cells):
@@ -75,14 +86,14 @@ def from_mine_cells(width: int, height: int, mine_cells: Iterable[Cell]) -> Boar
         if layout[cell.row * width + cell.col]:
             raise UnreadableBoard(f"Mine {index}, at {cell}, is listed twice.", "board")
         layout[cell.row * width + cell.col] = 1
-    return Board(width, height, bytes(layout))
+    return Board(width, height, bytes(layout), shape=resolve_shape(shape, width, height))
 
 
 def with_first_click(board: Board, first_click: CellLike | None, field: str = "first_click") -> Board:
     """The same layout played from another cell; unchanged if no cell is given."""
     if first_click is None:
         return board
-    click = cell_on_board(first_click, board.width, board.height, field)
+    click = cell_on_shape(first_click, board.shape, board.width, board.height, field)
     if board.layout[click.row * board.width + click.col]:
         raise InvalidRequest(f"The first click, at {click}, is on a mine: choose a safe cell.", field)
-    return Board(board.width, board.height, board.layout, click)
+    return Board(board.width, board.height, board.layout, click, shape=board.shape)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Annotated, TypeAlias
+from numbers import Integral
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
@@ -31,6 +32,8 @@ def cell_on_board(cell: CellLike, width: int, height: int, field: str) -> Cell:
         row, col = (cell["row"], cell["col"]) if isinstance(cell, dict) else cell
     except (KeyError, TypeError, ValueError):
         raise InvalidRequest(f"{field} must be a row and a col, not {quoted(cell)}.", field) from None
+    if type(row) is not int or type(col) is not int:
+        row, col = _plain(row), _plain(col)
     if type(row) is not int or type(col) is not int or not (0 <= row < height and 0 <= col < width):
         raise InvalidRequest(
             f"{field} (row {quoted(row)}, col {quoted(col)}) is not on the board: "
@@ -38,6 +41,11 @@ def cell_on_board(cell: CellLike, width: int, height: int, field: str) -> Cell:
             field,
         )
     return Cell(row, col)
+
+
+def _plain(number: Any) -> Any:
+    """NumPy's integers as Python's."""
+    return int(number) if isinstance(number, Integral) and not isinstance(number, bool) else number
 
 
 @lru_cache(maxsize=8)

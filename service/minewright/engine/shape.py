@@ -1,7 +1,7 @@
 """A board's shape, which alone knows which cells touch. None stands for the classic board."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 import msgspec
@@ -21,7 +21,8 @@ WRAPS: tuple[Wrap, ...] = get_args(Wrap)
 MAX_NEIGHBOURS = 26
 MAX_LISTED_CELLS = 4096
 NUMBER_SYMBOLS = "0123456789abcdefghijklmnopq"
-CELL_SYMBOL, HOLE_SYMBOL = "#-"
+CELL_SYMBOL, HOLE_SYMBOL = "#", "-"
+_SYMBOL_CODES = np.frombuffer(NUMBER_SYMBOLS.encode(), np.uint8)
 
 # The columns that a cell touches in the row above, its own row and the row below, counted from its own.
 # The second kind of cell is a hexagon in an odd row, or a triangle that points down.
@@ -31,7 +32,7 @@ _REACH = {
     "hex": (((-1, 0), _THREE, (-1, 0)), ((0, 1), _THREE, (0, 1))),
     "triangle": ((_THREE, _FIVE, _FIVE), (_FIVE, _FIVE, _THREE)),
 }
-_SHAPES_KEPT = 16  # each takes at most about 6 MB
+SHAPES_KEPT = 16  # each takes at most about 6 MB
 
 
 class Shape(Struct, frozen=True, gc=False, cache_hash=True, forbid_unknown_fields=True):
@@ -88,8 +89,34 @@ class Geometry:
 
     def numbers(self, layout: bytes) -> NDArray[np.uint8]:
         """How many mines each place touches."""
-        counts: NDArray[np.uint8] = np.frombuffer(layout + b"\0", np.uint8)[self.table.T].sum(axis=0, dtype=np.uint8)
+        mines = np.frombuffer(layout + b"\0", np.uint8)
+        counts: NDArray[np.uint8] = mines.take(self.table.T).sum(axis=0, dtype=np.uint8)
         return counts
+
+    def grid(self, layout: bytes) -> list[str]:
+        symbols = np.where(
+            np.frombuffer(layout, np.bool_), np.uint8(ord("*")), _SYMBOL_CODES.take(self.numbers(layout))
+        )
+        symbols[~self.is_cell] = ord(HOLE_SYMBOL)
+        text = symbols.tobytes().decode()
+        return [text[start : start + self.width] for start in range(0, len(text), self.width)]
+
+    def mine_in_a_hole(self, layout: bytes) -> Cell | None:
+        found = np.flatnonzero(np.frombuffer(layout, np.bool_) & ~self.is_cell)
+        return Cell(*divmod(int(found[0]), self.width)) if len(found) else None
+
+    @cached_property
+    def cut_off(self) -> Cell | None:
+        """The first cell that no chain of neighbours joins to the centre."""
+        reached = [self.centre.row * self.width + self.centre.col]
+        unreached = [*self.is_cell.tolist(), False]
+        unreached[reached[0]] = False
+        for cell in reached:
+            for other in self.table[cell].tolist():
+                if unreached[other]:
+                    unreached[other] = False
+                    reached.append(other)
+        return Cell(*divmod(unreached.index(True), self.width)) if len(reached) < self.cells else None
 
     def _nearest_to_centre(self) -> Cell:
         """Ties go to the later cell, as they do on the classic board."""
@@ -98,7 +125,7 @@ class Geometry:
         return Cell(int(rows[nearest]), int(cols[nearest]))
 
 
-@lru_cache(maxsize=_SHAPES_KEPT)
+@lru_cache(maxsize=SHAPES_KEPT)
 def geometry(shape: Shape | None, width: int, height: int) -> Geometry:
     """The table for a shape from `resolve_shape`."""
     return Geometry(shape, width, height)
@@ -112,7 +139,7 @@ def resolve_shape(given: ShapeLike | None, width: int, height: int) -> Shape | N
 def mask_size(given: ShapeLike | None) -> tuple[int, int] | None:
     """The width and height that a shape's mask gives, if it has one. They may be out of range."""
     mask = None if given is None else _typed(given).mask
-    return None if mask is None else (len(mask[0]), len(mask))
+    return None if mask is None else (max(map(len, mask)), len(mask))
 
 
 def cell_on_shape(cell: CellLike, shape: Shape | None, width: int, height: int, field: str) -> Cell:
@@ -147,7 +174,7 @@ def _plainest(shape: Shape, has_no_hole: bool) -> Shape | None:
     """One form for each shape, so that equal boards have equal ids."""
     lists = shape.neighbours and tuple(tuple(sorted(each)) for each in shape.neighbours)
     plain = replace(shape, mask=None if has_no_hole else shape.mask, neighbours=lists)
-    return None if plain == Shape() else plain
+    return None if plain == Shape() else shape if plain == shape else plain
 
 
 def _cells_of_mask(mask: tuple[str, ...], width: int, height: int) -> NDArray[np.bool_]:

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from minewright.engine.cell import Cell, cell_on_board
+from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.fields import Request, about
 from minewright.engine.points import STALL_POINTS
 from minewright.engine.seeds import MAX_SEED_LENGTH, resolve_seed
+from minewright.engine.shape import Geometry, Shape, cell_on_shape, geometry, mask_size, resolve_shape
 
 Logic: TypeAlias = Literal["single", "subset", "overlap", "exact"]
 Safety: TypeAlias = Literal["opening", "cell"]
@@ -63,6 +64,7 @@ class DealRequest(Request, kw_only=True):
         Safety | None, about("`opening` (default) spares the click and its neighbours; `cell`, only the click.")
     ] = None
     seed: Annotated[SeedText | int | None, about("The same spec and seed always give the same layout.")] = None
+    shape: Annotated[Shape | None, about("Hexagons, triangles, wrapping, a mask or your own geometry.")] = None
 
 
 class SpecRequest(DealRequest, kw_only=True):
@@ -97,6 +99,7 @@ class Spec(Struct, frozen=True, gc=False):
     min_rating: Annotated[int | None, Meta(description="The lowest rating allowed.")] = None
     max_rating: Annotated[int | None, Meta(description="The highest rating allowed.")] = None
     min_stalls: Annotated[MinStalls | None, Meta(description="The fewest stalls allowed, by kind.")] = None
+    shape: Annotated[Shape | None, Meta(description="The board's shape. Null is the classic board.")] = None
 
     def keys(self) -> tuple[str, ...]:
         """With `__getitem__`, this makes `generate(**board.spec)` and `dict(board.spec)` work."""
@@ -106,7 +109,12 @@ class Spec(Struct, frozen=True, gc=False):
         return asdict(self)[name]
 
     @property
+    def geometry(self) -> Geometry:
+        return geometry(self.shape, self.width, self.height)
+
+    @property
     def cells(self) -> int:
+        """Holes count too, as they take room and time."""
         return self.width * self.height
 
     @property
@@ -119,7 +127,7 @@ class Spec(Struct, frozen=True, gc=False):
 
     @property
     def is_preset(self) -> bool:
-        return (self.width, self.height, self.mines) in _PRESET_SIZES
+        return self.shape is None and (self.width, self.height, self.mines) in _PRESET_SIZES
 
     @property
     def takes_any_deal(self) -> bool:
@@ -133,11 +141,11 @@ def resolve(difficulty: str | None = None, **fields: Any) -> Spec:
 
 def resolve_request(asked: SpecRequest) -> Spec:
     """Fill in the defaults, and refuse what arithmetic shows to be impossible. None stands for a field left out."""
-    width, height, mines = _size(asked.difficulty, asked.width, asked.height, asked.mines)
+    width, height, mines, shape = _size_and_shape(asked)
     if asked.first_click is None:
-        click = Cell(height // 2, width // 2)
+        click = Cell(height // 2, width // 2) if shape is None else geometry(shape, width, height).centre
     else:
-        click = cell_on_board(asked.first_click, width, height, "first_click")
+        click = cell_on_shape(asked.first_click, shape, width, height, "first_click")
     if asked.safety is not None:
         check_choice("safety", asked.safety, SAFETIES)
     if asked.method is not None:
@@ -163,9 +171,12 @@ def resolve_request(asked: SpecRequest) -> Spec:
         min_rating=asked.min_rating,
         max_rating=asked.max_rating,
         min_stalls=None if asked.min_stalls is None else _min_stalls(asked.min_stalls),
+        shape=shape,
     )
-    if asked.difficulty is None:
+    if asked.difficulty is None or shape is not None:
         _check_mines(spec)
+    if spec.no_guess and shape is not None:
+        _check_joined(spec)
     if asked.min_bbbv is not None or asked.max_bbbv is not None:
         _check_window(spec)
     if rated:
@@ -197,12 +208,36 @@ def preset_name(difficulty: object) -> str:
     return name
 
 
+def resolve_deals(asked: DealRequest, logic: Logic | None) -> Spec:
+    """Plain deals, to be graded up to `logic`. They need not be solvable."""
+    return replace(resolve(**fields_of(asked, DealRequest)), no_guess=True, logic=_logic(True, logic, None))
+
+
+def allowed_cells(spec: Spec) -> int:
+    """How many cells may hold a mine."""
+    return (spec.cells if spec.shape is None else spec.geometry.cells) - spared_cells(spec)
+
+
 def spared_cells(spec: Spec) -> int:
     """How many cells `safety` keeps free of mines."""
     if spec.safety == "cell":
         return 1
     row, col = spec.first_click.row, spec.first_click.col
+    if spec.shape is not None:
+        return 1 + int(spec.geometry.degree[row * spec.width + col])
     return (1 + (row > 0) + (row < spec.height - 1)) * (1 + (col > 0) + (col < spec.width - 1))
+
+
+def _size_and_shape(asked: DealRequest) -> tuple[int, int, int, Shape | None]:
+    width, height = asked.width, asked.height
+    if asked.shape is not None and asked.difficulty is None and None in (width, height):
+        across, down = mask_size(asked.shape) or (None, None)
+        if max(across or 0, down or 0) > MAX_SIDE:
+            detail = f"shape.mask is {across:,} wide and {down:,} high: each must be 1 to {MAX_SIDE}."
+            raise InvalidRequest(detail, "shape.mask")
+        width, height = across if width is None else width, down if height is None else height
+    width, height, mines = _size(asked.difficulty, width, height, asked.mines)
+    return width, height, mines, resolve_shape(asked.shape, width, height)
 
 
 def _size(difficulty: str | None, width: int | None, height: int | None, mines: int | None) -> tuple[int, int, int]:
@@ -243,7 +278,7 @@ def _logic(no_guess: bool | None, logic: Logic | None, min_logic: Logic | None) 
 
 
 def _check_mines(spec: Spec) -> None:
-    room = spec.cells - spared_cells(spec)
+    room = allowed_cells(spec)
     if type(spec.mines) is not int or not 0 <= spec.mines <= room:
         reason = f" (the cells that safety {spec.safety} leaves on {spec.width}×{spec.height} from this click)"
         check_range("mines", spec.mines, 0, room, reason)
@@ -253,9 +288,21 @@ def _check_mines(spec: Spec) -> None:
         )
 
 
+def _check_joined(spec: Spec) -> None:
+    """No number tells of an island, so a no-guess board could only leave it empty, or fill it."""
+    if 0 < spec.mines < allowed_cells(spec) and (cell := spec.geometry.cut_off):
+        raise InvalidRequest(
+            f"shape must be in one piece for a no-guess board, but nothing joins {cell} to {spec.geometry.centre}. "
+            "Join them, or leave out no_guess.",
+            "shape",
+        )
+
+
 def _check_window(spec: Spec) -> None:
     # The spared cells take one click. And each opening or lone number can be charged to its own number beside a mine.
-    most = max(1, min(spec.cells - spec.mines - spared_cells(spec) + 1, 8 * spec.mines))
+    most = allowed_cells(spec) - spec.mines + 1
+    if spec.shape is None:
+        most = max(1, min(most, 8 * spec.mines))
     if spec.min_bbbv is not None:
         reason = f" (no such {spec.width}×{spec.height} board with {spec.mines} mines has a higher 3BV)"
         check_range("min_bbbv", spec.min_bbbv, 0, most, reason)

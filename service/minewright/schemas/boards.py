@@ -14,6 +14,7 @@ from minewright.engine.making.batches import BatchSpec, resolve_pack
 from minewright.engine.measuring.analysis import Analysis, analyze
 from minewright.engine.measuring.extras import Found
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
+from minewright.engine.shape import Shape
 from minewright.engine.spec import (
     DealRequest,
     Logic,
@@ -21,7 +22,7 @@ from minewright.engine.spec import (
     SpecRequest,
     check_range,
     fields_of,
-    resolve,
+    resolve_deals,
     resolve_request,
 )
 from minewright.engine.workspace import workspace
@@ -83,7 +84,7 @@ class SimulationRequest(DealRequest, kw_only=True):
     ] = False
 
     def resolve(self, max_cells: int = MAX_SIMULATION_CELLS) -> Spec:
-        spec = resolve(**fields_of(self, DealRequest), no_guess=True, logic=self.logic)
+        spec = resolve_deals(self, self.logic)
         cells = max_cells // PLAY_COST if self.play else max_cells
         reason = f" ({cells:,} cells in all{' with play' if self.play else ''})"
         check_range("boards", self.boards, 1, cells // spec.cells, reason)
@@ -115,10 +116,11 @@ class Board(Struct, gc=False):
     mines: Annotated[int, about("How many mines.")]
     first_click: Annotated[Cell | None, about("Where play starts, if that is fixed.")]
     mine_cells: Annotated[list[Cell], about("The mines, in row-major order.")]
-    grid: Annotated[list[str], about("A string for each row: `*` a mine, `0`–`8` a number.")]
+    grid: Annotated[list[str], about("A string for each row: `*` a mine, `0`–`9` and `a`–`q` a number, `-` a hole.")]
     analysis: Annotated[Analysis, about("Measures, and the logic that the board needs.")]
     spec: Annotated[Spec | None, about("Post it back to get this layout. Null for a board that a client supplied.")]
     generation: Annotated[Generation | None, about("How the board was found. Null for one that a client supplied.")]
+    shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")] = None
 
 
 class Batch(Struct):
@@ -131,6 +133,8 @@ def board_json(board: engine.Board, steps: int = EXACT_STEPS, extras: Found | No
     """The body of a board. `steps` is the budget for its grade."""
     analysis = analyze(board, steps)
     grid, mine_cells = workspace().grid_and_cells_json(board.width, board.height, board.layout)
+    if board.shape is not None:
+        grid = msgspec.json.encode(board.grid)
     return msgspec.json.encode(
         Board(
             board.id,
@@ -143,5 +147,6 @@ def board_json(board: engine.Board, steps: int = EXACT_STEPS, extras: Found | No
             msgspec.structs.replace(analysis, **extras) if extras else analysis,
             board.spec,
             board.generation,
+            board.shape,
         )
     )

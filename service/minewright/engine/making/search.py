@@ -39,6 +39,8 @@ def deal_without_click(spec: Spec) -> Board:
 
 def advance(spec: Spec, search: Search, steps: int = SLICE_STEPS) -> Board | None:
     """Search for about `steps` more. Returns the board once there is one, and again if called again."""
+    if spec.shape is not None:
+        raise NotImplementedError("The kernels take only classic boards.")
     if search.steps >= _DOUBT_STEPS and search.stage != "done" and not _worth_going_on(spec, search, steps):
         return None
     space, key = workspace(), seed_key(spec.seed)

@@ -67,6 +67,8 @@ class Analysis(Struct, frozen=True):
 
 def analyze(board: Board, steps: int = EXACT_STEPS) -> Analysis:
     """With fewer `steps` than the full budget, running out raises TooComplex: the full budget might have decided."""
+    if board.shape is not None:
+        raise NotImplementedError("The kernels take only classic boards.")
     space = workspace()
     space.take_board(board.width, board.height, board.layout, board.first_click)
     opens = grade = stalls = rating = None
