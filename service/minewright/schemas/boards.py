@@ -120,7 +120,7 @@ class Board(Struct, gc=False):
     analysis: Annotated[Analysis, about("Measures, and the logic that the board needs.")]
     spec: Annotated[Spec | None, about("Post it back to get this layout. Null for a board that a client supplied.")]
     generation: Annotated[Generation | None, about("How the board was found. Null for one that a client supplied.")]
-    shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")] = None
+    shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")]
 
 
 class Batch(Struct):
