@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from minewright.engine.cell import Cell
 from minewright.engine.playing.game import Move
+from minewright.engine.shape import Shape
 from minewright.schemas.common import Count, Request, Side, about
 
 _Ignored = Annotated[Any, about("Ignored, so that a board from the service can be posted back whole.")]
@@ -19,6 +20,7 @@ class BoardObject(Request, kw_only=True):
     mine_cells: Annotated[list[Cell], about("Each mine, once.")]
     mines: Annotated[Count | None, about("If given, the length of `mine_cells`.")] = None
     first_click: Annotated[Cell | None, about("Where play starts.")] = None
+    shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")] = None
     id: _Ignored = None
     grid: _Ignored = None
     analysis: _Ignored = None
