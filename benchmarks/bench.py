@@ -76,7 +76,7 @@ def tatham(size: str, boards: int) -> float:
 def tatham_version() -> str:
     """Named beside each ratio, because newer versions are several times as fast."""
     said = subprocess.run([str(TATHAM), "--version"], capture_output=True, text=True, check=True).stdout
-    return f"Tatham's Mines {said.split()[-1]}"
+    return f"Tatham's Mines {said.partition('Version ')[2][:8]}"
 
 
 def _run_tatham(size: str, boards: int) -> float:
