@@ -15,8 +15,8 @@ from minewright.engine.making.kernels.draws import splitmix
 from minewright.engine.reasoning.kernels.count import build_graph
 from minewright.engine.reasoning.kernels.frontier import (
     COUNTED,
+    MAX_CELLS,
     MAX_NODES,
-    MAX_PLACES,
     LayoutCounter,
     arrange,
     begin,
@@ -42,7 +42,7 @@ class Lottery:
 
     key: np.uint64
     draws: int
-    odds: Annotated[Array, np.float64, MAX_PLACES]  # logarithms, as in the counter
+    odds: Annotated[Array, np.float64, MAX_CELLS]  # logarithms, as in the counter
 
 
 @entry
@@ -136,7 +136,7 @@ def _walk_back(position: Position, counter: LayoutCounter, lottery: Lottery, par
             if share >= 0 and (counter.if_safe[earlier] == node or counter.if_mine[earlier] == node):
                 share -= math.exp(counter.weight[earlier] - counter.weight[node])
                 chosen = earlier
-        position.state[counter.unknown_place[counter.order[layer]]] = MINE if counter.if_mine[chosen] == node else SAFE
+        position.state[counter.unknown_cell[counter.order[layer]]] = MINE if counter.if_mine[chosen] == node else SAFE
         node = chosen
 
 

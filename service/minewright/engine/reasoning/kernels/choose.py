@@ -8,7 +8,7 @@ import numpy as np
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.reasoning.kernels.endgame import GAVE_UP, Endgame, solve
-from minewright.engine.reasoning.kernels.frontier import MAX_PLACES, LayoutCounter
+from minewright.engine.reasoning.kernels.frontier import MAX_CELLS, LayoutCounter
 from minewright.engine.reasoning.kernels.listing import is_closed, list_part, list_position, part_layouts
 from minewright.engine.reasoning.kernels.odds import FIRST_LAYER, INTERIOR, NUMBERS, SETTLED, Odds, index_of, read_odds
 from minewright.engine.reasoning.kernels.outlook import BY_TOSS, IN_TOSS, RISK, TRAITS, Outlook, look_ahead, survey
@@ -32,7 +32,7 @@ class Candidates:
     chance_of: Annotated[Array, np.float64, MAX_CANDIDATES * NUMBERS]
     safe_after: Annotated[Array, np.int64, MAX_CANDIDATES * NUMBERS]
     lateness: float
-    promise: Annotated[Array, np.float64, MAX_PLACES]  # scratch: a first estimate for each unknown cell
+    promise: Annotated[Array, np.float64, MAX_CELLS]  # scratch: a first estimate for each unknown cell
 
 
 @entry
@@ -92,7 +92,7 @@ def score_cells(
         if candidates.promise[index] <= least:
             break
         least, candidates.promise[index] = max(least, candidates.promise[index] * margin), 0.0
-        place = odds.unknown_place[index]
+        place = odds.unknown_cell[index]
         look_ahead(outlook, odds, position, place, rare)
         _add_own_traits(outlook, tosses, odds, place)
         best = max(best, _add_candidate(candidates, outlook, index_of(position, place), weights))
@@ -104,10 +104,10 @@ def _estimate(candidates: Candidates, outlook: Outlook, tosses: Tosses, odds: Od
     """Give each unknown cell its promise, or 0 to pass it over. True if only the cells of a forced toss are left."""
     forced, kinds = False, 0
     for index in range(odds.unknowns):
-        place = odds.unknown_place[index]
+        place = odds.unknown_cell[index]
         forced |= tosses.forced[place] != 0 and not outlook.dead[odds.slot[place]]
     for index in range(odds.unknowns):
-        place = odds.unknown_place[index]
+        place = odds.unknown_cell[index]
         slot = odds.slot[place]
         risk = odds.chance[slot]
         promise = 1 - risk + min(tosses.within[place] + tosses.around[place], risk, 1 - risk)

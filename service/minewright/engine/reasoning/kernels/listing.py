@@ -54,8 +54,8 @@ def list_position(endgame: Endgame, odds: Odds, position: Position) -> bool:
                 _copy(endgame, endgame.layouts, layout)
     remaining = odds.interior
     for index in range(odds.unknowns):
-        if odds.slot[odds.unknown_place[index]] == INTERIOR:
-            if not _add_interior_cell(endgame, odds.unknown_place[index], odds.spare, remaining):
+        if odds.slot[odds.unknown_cell[index]] == INTERIOR:
+            if not _add_interior_cell(endgame, odds.unknown_cell[index], odds.spare, remaining):
                 return False
             remaining -= 1
     _find_neighbours(endgame, position)

@@ -15,8 +15,8 @@ from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
 from minewright.engine.reasoning.kernels.frontier import (
     COUNTED,
+    MAX_CELLS,
     MAX_NODES,
-    MAX_PLACES,
     LayoutCounter,
     arrange,
     begin,
@@ -51,13 +51,13 @@ _Draws = Annotated[Array, np.float64, (MOST_ASSUMED + 1) * TOTALS]
 class Odds:
     """Each part has a layer for each of its cells, and then one of final nodes. `extra` is mines over the fewest."""
 
-    slot: Annotated[Array, np.uint16, MAX_PLACES]
-    unknown_place: Annotated[Array, np.uint32, MAX_PLACES]  # every cell that is not SETTLED
+    slot: Annotated[Array, np.uint16, MAX_CELLS]
+    unknown_cell: Annotated[Array, np.uint32, MAX_CELLS]  # every cell that is not SETTLED
     unknowns: int
     interior: int
     spare: int  # the interior's mines when every part has its fewest
     whole: int  # 1 if no part was left out
-    part_risk: Annotated[Array, np.float64, MAX_PLACES]  # scratch: the lowest in each of the counter's parts
+    part_risk: Annotated[Array, np.float64, MAX_CELLS]  # scratch: the lowest in each of the counter's parts
     renamed: Annotated[Array, np.uint16, MAX_NODES]  # scratch: the counter's nodes, as they are numbered here
 
     parts: int
@@ -134,7 +134,7 @@ def read_odds(
                 prove(position, place, MINE)
                 odds.spare -= 1
             elif position.state[place] == UNKNOWN:
-                odds.slot[place], odds.unknown_place[odds.unknowns] = INTERIOR, place
+                odds.slot[place], odds.unknown_cell[odds.unknowns] = INTERIOR, place
                 odds.unknowns += 1
     if not _count_frontier(position, counter):
         return False
@@ -159,7 +159,7 @@ def _keep_safest_parts(odds: Odds, position: Position, counter: LayoutCounter, c
     for part in range(counter.parts):
         odds.part_risk[part] = 1.0
         for turn in range(counter.part_start[part], counter.part_start[part + 1]):
-            place = counter.unknown_place[counter.order[turn]]
+            place = counter.unknown_cell[counter.order[turn]]
             odds.slot[place] = SETTLED
             odds.part_risk[part] = min(odds.part_risk[part], chances[index_of(position, place)])
     odds.parts, odds.totals, odds.assumed = 0, 1, 0
@@ -193,7 +193,7 @@ def _keep_part(odds: Odds, counter: LayoutCounter, part: int) -> None:
         odds.renamed[node] = name * counter.alive[node]
         name += counter.alive[node]
     for turn in range(first, first + cells):
-        place = counter.unknown_place[counter.order[turn]]
+        place = counter.unknown_cell[counter.order[turn]]
         odds.slot[place], odds.layer_place[layer], odds.layer_part[layer], odds.role[layer] = (
             layer,
             place,
@@ -220,11 +220,11 @@ def _keep_part(odds: Odds, counter: LayoutCounter, part: int) -> None:
 def _leave_out_the_rest(odds: Odds, position: Position, chances: Array) -> None:
     kept, expected = 0, 0.5
     for index in range(odds.unknowns):
-        place = odds.unknown_place[index]
+        place = odds.unknown_cell[index]
         if odds.slot[place] == SETTLED:
             expected += chances[index_of(position, place)]
         else:
-            odds.unknown_place[kept] = place
+            odds.unknown_cell[kept] = place
             kept += 1
     odds.unknowns = kept
     odds.spare -= int(expected)

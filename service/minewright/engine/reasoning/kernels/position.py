@@ -13,8 +13,8 @@ from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_SAFE,
     CONTRADICTION,
     COUNTED,
+    MAX_CELLS,
     MAX_NODES,
-    MAX_PLACES,
     TOO_COMPLEX,
     LayoutCounter,
     add_clue,
@@ -32,8 +32,8 @@ BORDER = 2  # wide enough to look at a number's partners without leaving the arr
 
 _DECIMALS = 1e12  # chances are rounded, to hide the noise of the logarithms
 
-_Small = Annotated[Array, np.int8, MAX_PLACES]
-_Ints = Annotated[Array, np.int32, MAX_PLACES]
+_Small = Annotated[Array, np.int8, MAX_CELLS]
+_Ints = Annotated[Array, np.int32, MAX_CELLS]
 
 
 class Position:
@@ -48,7 +48,7 @@ class Position:
     unproven: _Small  # its neighbours that are still UNKNOWN
     frontier: _Ints  # the numbers that touch a covered cell
     frontier_size: int
-    stack: Annotated[Array, np.int32, 9 * MAX_PLACES]
+    stack: Annotated[Array, np.int32, 9 * MAX_CELLS]
 
     proof_rank: _Ints  # for a proven mine: 0 if a flag records it, else its deduction's turn, from 1
     proof_clue: _Ints  # the number whose cells are mines
@@ -196,7 +196,7 @@ def safe_by_clues(positions: Box, counters: Box, clues: Array) -> tuple[int, int
     if _judge_by_clues(positions[0], counter, clues):
         for unknown in range(counter.unknowns):
             if counter.verdict[unknown] == CAN_BE_SAFE:
-                return counter.unknown_place[unknown], counter.nodes
+                return counter.unknown_cell[unknown], counter.nodes
     return 0, counter.nodes
 
 

@@ -18,6 +18,7 @@ from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_MINE,
     CAN_BE_SAFE,
     COUNTED,
+    MAX_OPEN_CLUES,
     LayoutCounter,
     add_clue,
     add_member,
@@ -62,6 +63,7 @@ def grade(field: Field, counter: LayoutCounter, lowest: int, highest: int, budge
 def count_once(field: Field, counter: LayoutCounter, node_limit: int) -> int:
     """Prove what holds in every layout: by the clues alone if that gives anything, else with the mine total."""
     begin(counter, node_limit)
+    counter.most_open = MAX_OPEN_CLUES
     _describe_frontier(field, counter)
     status = build_graph(counter, 0) if arrange(counter) else -1
     field.steps += _STEPS_PER_CLUE * counter.clues + STEPS_PER_NODE * counter.nodes
@@ -108,9 +110,9 @@ def _apply_verdicts(field: Field, counter: LayoutCounter) -> bool:
     proven = False
     for unknown in range(counter.unknowns):
         if counter.verdict[unknown] != CAN_BE_SAFE | CAN_BE_MINE:
-            remove(field.covered_safe, counter.unknown_place[unknown])
-            remove(field.covered_mines, counter.unknown_place[unknown])
-            wake_at(field, counter.unknown_place[unknown])
+            remove(field.covered_safe, counter.unknown_cell[unknown])
+            remove(field.covered_mines, counter.unknown_cell[unknown])
+            wake_at(field, counter.unknown_cell[unknown])
             proven = True
     return proven
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.records import Array
-from minewright.engine.reasoning.kernels.frontier import MAX_PLACES
+from minewright.engine.reasoning.kernels.frontier import MAX_CELLS
 from minewright.engine.reasoning.kernels.listing import part_layouts
 from minewright.engine.reasoning.kernels.odds import FIRST_LAYER, SETTLED, Odds, final_layer
 from minewright.engine.reasoning.kernels.position import MINE, OUTSIDE, Position
@@ -23,9 +23,9 @@ _NEGLIGIBLE = 0.001
 class Tosses:
     """For each cell, the share of all layouts that is lost to tosses."""
 
-    within: Annotated[Array, np.float64, MAX_PLACES]  # that it is a cell of
-    around: Annotated[Array, np.float64, MAX_PLACES]  # that need it to be a mine
-    forced: Annotated[Array, np.uint8, MAX_PLACES]  # 1 if it is a mine only in a toss, so that waiting gains nothing
+    within: Annotated[Array, np.float64, MAX_CELLS]  # that it is a cell of
+    around: Annotated[Array, np.float64, MAX_CELLS]  # that need it to be a mine
+    forced: Annotated[Array, np.uint8, MAX_CELLS]  # 1 if it is a mine only in a toss, so that waiting gains nothing
 
     shape: Annotated[Array, np.int64, 8]  # the toss in hand: a safe cell and a mine, once or twice, then the wall
     size: int
@@ -34,14 +34,14 @@ class Tosses:
 @kernel
 def find_tosses(tosses: Tosses, odds: Odds, position: Position, last_step: int) -> None:
     for index in range(odds.unknowns):
-        place = odds.unknown_place[index]
+        place = odds.unknown_cell[index]
         tosses.within[place] = tosses.around[place] = tosses.forced[place] = 0
     for part in range(odds.parts):
         if odds.steps < last_step and part_layouts(odds, part) == 2 and _is_blind(odds, position, part):
             for layer in range(odds.first_layer[part], final_layer(odds, part)):
                 tosses.forced[odds.layer_place[layer]] = 1
     for index in range(odds.unknowns):
-        place, down = odds.unknown_place[index], position.stride
+        place, down = odds.unknown_cell[index], position.stride
         if odds.steps > last_step:
             break
         if _is_pair(tosses, odds, position, place, 1, down):

@@ -40,6 +40,22 @@ def count_with_total(counter: LayoutCounter, mines: int, interior: int) -> int:
 
 
 @kernel
+def count_without_total(counter: LayoutCounter) -> int:
+    """Give every unknown its verdict and chance, when each layout that fits the clues counts once."""
+    status = build_graph(counter, 0)
+    if status != COUNTED:
+        return status
+    weigh_forward(counter)
+    for part in range(counter.parts):
+        final = counter.final_start[part]  # the only one, as mines are not told apart
+        everything, counter.weight[final] = counter.weight[final], 0.0
+        _weigh_backward(counter, part, everything)
+    give_verdicts(counter)
+    counter.interior_verdict, counter.interior_chance = CAN_BE_SAFE | CAN_BE_MINE, 0.5
+    return COUNTED
+
+
+@kernel
 def _plus(a: float, b: float) -> float:
     larger, smaller = max(a, b), min(a, b)
     return larger if smaller == NEVER else larger + math.log(1 + math.exp(smaller - larger))
