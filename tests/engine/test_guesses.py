@@ -6,7 +6,7 @@ from itertools import combinations
 import pytest
 
 import minewright
-from minewright.engine.playing.game import Game, replay
+from minewright.engine.playing.game import Game, Move, replay
 from minewright.engine.playing.guesses import redraw
 from minewright.engine.view import view_from_rows
 from minewright.formats.text import from_rows
@@ -111,22 +111,44 @@ def test_a_player_who_guesses_only_when_forced_always_wins(guesses, width, heigh
     assert redrawn
 
 
-def test_a_chord_is_its_reveals_in_order():
-    endings = Counter()
-    for seed in range(200):
-        chorded, clicked = (Game(from_rows(["*...", "....", "...*"]), guesses="strict", seed=seed) for _ in range(2))
-        for game in (chorded, clicked):
-            game.reveal(1, 1)
-            game.flag(2, 2)
-        chorded.chord(1, 1)
-        for cell in [(0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)]:
-            if clicked.status == "playing":
-                clicked.reveal(*cell)
-        # A chord goes on past the last safe cell, as it does in a replay.
-        assert chorded.board == clicked.board and (chorded.exploded == clicked.exploded or clicked.status == "won")
-        assert replay(chorded.board, chorded.moves, None, False) == chorded.outcome()
-        endings[chorded.status] += 1
-    assert len(endings) > 1
+@pytest.mark.parametrize("guesses", ["forgive", "strict"])
+def test_a_chord_is_one_guess(guesses):
+    seen = set()
+    for seed in range(400):
+        chance, board = random.Random(seed), minewright.generate(width=4, height=3, mines=3, safety="cell", seed=seed)
+        game = Game(board, guesses=guesses, seed=seed)
+        for row, col in chance.sample(
+            [cell for cell in plain.cells_of(board.grid) if plain.at(board.grid, cell) != "*"], 2
+        ):
+            if game.status == "playing":
+                game.reveal(row, col)
+        near = [cell for cell in plain.neighbours(board.grid, (row, col)) if plain.at(game.view, cell) == "?"]
+        if game.status != "playing" or not near:
+            continue
+        layouts, before = layouts_that_fit(game.view, 3), game.board.layout
+        covered = [index for index, symbol in enumerate("".join(game.view)) if symbol == "?"]
+        for cell in chance.sample(near, int(game.view[row][col])):
+            game.flag(*cell)
+        opened = [cell.row * 4 + cell.col for cell in game.targets(Move("chord", row, col))]
+        forced = all(any(layout[other] for layout in layouts) for other in covered)
+        could_hit = {any(layout[cell] for cell in opened) for layout in layouts}
+        would_hit = any(before[cell] for cell in opened)
+        hits = min(could_hit) if forced else max(could_hit) if guesses == "strict" else would_hit
+        game.chord(row, col)
+        assert (game.status == "lost") == hits and game.board.layout in layouts
+        assert (len(game.moves) - 1 in game.forgiven) == (would_hit and not hits)
+        assert replay(game.board, game.moves, None, False) == game.outcome()
+        seen.add((would_hit, hits))
+    assert len(seen) == {"forgive": 3, "strict": 4}[guesses]
+
+
+def test_a_chord_on_a_corner_1_is_forgiven():
+    for seed in range(30):
+        game = Game(from_rows(["..", ".*"]), guesses="forgive", seed=seed)
+        game.reveal(0, 0)
+        game.flag(0, 1)
+        game.chord(0, 0)
+        assert (game.status, game.forgiven) == ("won", [2])
 
 
 def test_the_layout_decides_where_a_position_is_too_complex():

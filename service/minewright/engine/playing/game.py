@@ -1,27 +1,33 @@
 """The rules of play."""
 
+import copy
 import math
+from collections import deque
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeAlias, get_args
+from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from msgspec import Meta, Struct
 
 from minewright.engine.board import Board, from_id
-from minewright.engine.cell import Cell, cell_on_board, neighbours
+from minewright.engine.cell import Cell, cell_on_board
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.playing.guesses import GUESSES, Guesses, Judge
 from minewright.engine.playing.kernels.units import Units, count_units
-from minewright.engine.spec import check_choice
+from minewright.engine.shape import NUMBER_SYMBOLS, geometry
+from minewright.engine.spec import check_choice, check_range
 from minewright.engine.workspace import workspace
 
 MAX_MOVES = 70_000
+MAX_LIVES = 100
 _SHORTEST_GAME = 0.001
 
 Action: TypeAlias = Literal["reveal", "flag", "chord"]
 Status: TypeAlias = Literal["won", "lost", "playing"]
 
 _ACTIONS: tuple[Action, ...] = get_args(Action)
-COVERED, FLAG, _MINE, _BLANK = b"?F*0"
+COVERED, FLAG, HIT, _MINE, _BLANK = b"?FK*0"
+_NUMBERS = {ord(symbol): number for number, symbol in enumerate(NUMBER_SYMBOLS)}
+_SHOWN = "a number, `F` flagged, `?` covered, `K` a mine that cost a life"
 
 
 class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
@@ -38,21 +44,22 @@ class Change(Struct, frozen=True, gc=False):
 
     row: Annotated[int, Meta(description="From 0 at the top.")]
     col: Annotated[int, Meta(description="From 0 at the left.")]
-    value: Annotated[str, Meta(description="What it shows now: `0`–`8`, `F` flagged, `?` covered.")]
+    value: Annotated[str, Meta(description=f"What it shows now: {_SHOWN}.")]
 
 
 class Outcome(Struct, frozen=True):
     """Where a list of moves leaves the game."""
 
     status: Annotated[Status, Meta(description="Won once every safe cell is revealed.")]
-    view: Annotated[list[str], Meta(description="What the player sees: `0`–`8`, `F` flagged, `?` covered.")]
+    view: Annotated[list[str], Meta(description=f"What the player sees: {_SHOWN}.")]
     exploded: Annotated[Cell | None, Meta(description="The mine that lost the game.")]
-    mines_left: Annotated[int, Meta(description="Mines less flags; may be negative.")]
+    mines_left: Annotated[int, Meta(description="Mines less flags and `K`s; may be negative.")]
     clicks: Annotated[int, Meta(description="The moves, those that did nothing included.")]
     bbbv: Annotated[int, Meta(description="The board's 3BV.")]
     solved_bbbv: Annotated[int, Meta(description="The openings and lone numbers that are revealed.")]
     efficiency: Annotated[float, Meta(description="Solved 3BV over clicks; 0 before the first click.")]
     bbbv_per_second: Annotated[float | None, Meta(description="Solved 3BV over `seconds`, if that was given.")]
+    lives_left: Annotated[int, Meta(description="Lives less the mines that were hit. At 0 the game is lost.")] = 1
 
 
 class Game:
@@ -60,7 +67,7 @@ class Game:
 
     With `flags_protect`, reveals and cascades pass flagged cells by. Under `guesses="forgive"` a forced guess is safe;
     `"strict"` also makes a needless one a mine. Where either overrides the layout, `board` becomes a new one, and
-    `seed` makes those draws repeatable.
+    `seed` makes those draws repeatable. Each mine that is hit takes one of `lives`, and shows as `K` if one is left.
     """
 
     def __init__(
@@ -70,18 +77,25 @@ class Game:
         flags_protect: bool = False,
         guesses: Guesses = "stand",
         seed: str | int | None = None,
+        lives: int = 1,
     ) -> None:
+        check_lives(lives)
         check_choice("guesses", guesses, GUESSES)
         if not isinstance(board, Board | str):
             raise InvalidRequest(f"board must be a Board or a board's id, not {quoted(board)}.", "board")
         self.board = from_id(board, "board") if isinstance(board, str) else board
         self.moves: list[Move] = []
         self.exploded: Cell | None = None
+        self.lives_left = lives
+        self.forgiven: list[int] = []  # the indexes of the moves that would have hit a mine, but were forced guesses
         self._width, self._height = self.board.width, self.board.height
+        self._neighbours = geometry(None, self._width, self._height).neighbours
         self._grid = "".join(self.board.grid).encode()
         self._shown = bytearray(b"?" * len(self._grid))
         self._can_open = (COVERED,) if flags_protect else (COVERED, FLAG)
-        self._safe_left = len(self._grid) - self.board.mines
+        self._safe_cells = self._safe_left = len(self._grid) - self.board.mines
+        self._flagged: set[int] = set()  # a cell stays here when it is opened, so that `pop` can put its flag back
+        self._history: deque[tuple[Board, list[int]]] = deque()  # each move's board before it, and what it changed
         self._earlier_moves = 0  # than `moves` holds, in a game that was resumed
         self._judge = None if guesses == "stand" else Judge(guesses, seed)
 
@@ -97,14 +111,19 @@ class Game:
 
     @property
     def view(self) -> list[str]:
-        """A string for each row: `0` to `8` revealed, `F` flagged, `?` covered."""
+        """A string for each row: a number, `F` flagged, `?` covered, `K` a mine that cost a life, `-` a hole."""
         text = self._shown.decode()
         return [text[start : start + self._width] for start in range(0, len(text), self._width)]
 
     @property
     def mines_left(self) -> int:
-        """Mines less flags."""
-        return self.board.mines - self._shown.count(FLAG)
+        """Mines less flags and `K`s."""
+        return self.board.mines - self._shown.count(FLAG) - self._shown.count(HIT)
+
+    @property
+    def progress(self) -> float:
+        """The share of the safe cells that are revealed."""
+        return 1 - self._safe_left / self._safe_cells if self._safe_cells else 1.0
 
     def push(self, move: Move) -> list[Change]:
         """Make a move. Raises InvalidRequest if it is off the board, or if the game has ended."""
@@ -121,6 +140,36 @@ class Game:
 
     def chord(self, row: int, col: int) -> list[Change]:
         return self.push(Move("chord", row, col))
+
+    def pop(self) -> Move:
+        """Take back the last move, and return it. Raises InvalidRequest if there is none."""
+        if not self._history:
+            raise InvalidRequest("There is no move to take back.", "move")
+        move, (board, changed) = self.moves.pop(), self._history.pop()
+        if move.action == "flag":
+            self._toggle_flag(move.row * self._width + move.col)
+            return move
+        hits = sum(self._shown[cell] == HIT for cell in changed)
+        self.lives_left += hits + (self.exploded is not None)
+        self._safe_left += len(changed) - hits
+        self.exploded = None
+        for cell in changed:
+            self._shown[cell] = FLAG if cell in self._flagged else COVERED
+        if self._judge:
+            self._judge.take_back(redrawn=board is not self.board)
+            self.forgiven = [index for index in self.forgiven if index < len(self.moves)]
+            self._take_board(board)
+        return move
+
+    def copy(self) -> Self:
+        """A game in the same state, which goes on apart from this one."""
+        fork = object.__new__(type(self))
+        vars(fork).update(vars(self), _judge=copy.deepcopy(self._judge))
+        for name in ("moves", "forgiven", "_shown", "_flagged", "_history"):
+            setattr(fork, name, getattr(self, name).copy())
+        return fork
+
+    __copy__ = copy
 
     def targets(self, move: Move) -> list[Cell]:
         """The cells that a move would open, cascades aside, in row-major order. It takes only the view to tell."""
@@ -142,6 +191,7 @@ class Game:
             solved,
             solved / clicks if clicks else 0.0,
             None if seconds is None else solved / seconds,
+            self.lives_left,
         )
 
     def _change(self, cell: int) -> Change:
@@ -149,54 +199,82 @@ class Game:
 
     def _play(self, move: Move) -> list[int]:
         """Make a move that has been checked, and list the cells that changed."""
-        self.moves.append(move)
+        board = self.board
         if move.action == "flag":
-            return self._toggle_flag(move.row * self._width + move.col)
-        opened: list[int] = []
-        for cell in self._targets(move):
-            if self._judge and not self.exploded and self._shown[cell] in self._can_open:
-                self._take_layout(self._judge.layout_for(self.board, self._shown, cell))
-            self._open(cell, opened)
-        return opened
+            changed = self._toggle_flag(move.row * self._width + move.col)
+        else:
+            changed, targets = [], self._targets(move)
+            if self._judge and targets:
+                self._judge_guess(self._judge, targets)
+            for cell in targets:
+                self._open(cell, changed)
+        self.moves.append(move)
+        self._history.append((board, changed))
+        return changed
 
-    def _take_layout(self, layout: bytes) -> None:
-        if layout != self.board.layout:
+    def _judge_guess(self, judge: Judge, targets: list[int]) -> None:
+        if layout := judge.new_layout(self.board, self._shown, targets):
+            if not any(layout[cell] for cell in targets):
+                self.forgiven.append(len(self.moves))
             start = self.board.first_click
             if start and layout[start.row * self._width + start.col]:  # the player began elsewhere
                 start = None
-            self.board = Board(self._width, self._height, layout, start)
-            self._grid = "".join(self.board.grid).encode()
+            self._take_board(Board(self._width, self._height, layout, start))
+
+    def _take_board(self, board: Board) -> None:
+        if board is not self.board:
+            self.board, self._grid = board, "".join(board.grid).encode()
 
     def _toggle_flag(self, cell: int) -> list[int]:
-        if self._shown[cell] not in (COVERED, FLAG):
+        if self._shown[cell] == COVERED:
+            self._shown[cell] = FLAG
+            self._flagged.add(cell)
+        elif self._shown[cell] == FLAG:
+            self._shown[cell] = COVERED
+            self._flagged.discard(cell)
+        else:
             return []
-        self._shown[cell] = FLAG if self._shown[cell] == COVERED else COVERED
         return [cell]
 
     def _targets(self, move: Move) -> list[int]:
         cell, shown = move.row * self._width + move.col, self._shown
         if move.action == "reveal":
             return [cell] if shown[cell] in self._can_open else []
-        if move.action == "flag" or shown[cell] in (COVERED, FLAG):
+        if move.action == "flag" or shown[cell] not in _NUMBERS:
             return []
-        around = neighbours(cell, self._width, self._height)
-        if [shown[near] for near in around].count(FLAG) != shown[cell] - _BLANK:
+        around = self._neighbours(cell)
+        symbols = [shown[near] for near in around]
+        if symbols.count(FLAG) + symbols.count(HIT) != _NUMBERS[shown[cell]]:
             return []
         return [near for near in around if shown[near] == COVERED]
 
-    def _open(self, target: int, opened: list[int]) -> None:
+    def _open(self, target: int, changed: list[int]) -> None:
         grid, shown, can_open = self._grid, self._shown, self._can_open
         if grid[target] == _MINE:
-            self.exploded = self.exploded or Cell(*divmod(target, self._width))
+            self._hit(target, changed)
             return
-        cells, before = [target], len(opened)
+        cells, before = [target], len(changed)
         for cell in cells:
             if shown[cell] in can_open:
                 shown[cell] = grid[cell]
-                opened.append(cell)
+                changed.append(cell)
                 if grid[cell] == _BLANK:
-                    cells += neighbours(cell, self._width, self._height)
-        self._safe_left -= len(opened) - before
+                    cells += self._neighbours(cell)
+        self._safe_left -= len(changed) - before
+
+    def _hit(self, mine: int, changed: list[int]) -> None:
+        if self.exploded:
+            return
+        self.lives_left -= 1
+        if self.lives_left:
+            self._shown[mine] = HIT
+            changed.append(mine)
+        else:
+            self.exploded = Cell(*divmod(mine, self._width))
+
+
+def check_lives(lives: int) -> None:
+    check_range("lives", lives, 1, MAX_LIVES)
 
 
 def check_move(move: Move, width: int, height: int, field: str) -> None:
@@ -235,9 +313,9 @@ def check_unfinished(game: Game) -> None:
         raise InvalidRequest(f"Move {index} comes after the end: {why}.", f"moves[{index}]")
 
 
-def replay(board: Board, moves: Sequence[Move], seconds: float | None, flags_protect: bool) -> Outcome:
+def replay(board: Board, moves: Sequence[Move], seconds: float | None, flags_protect: bool, lives: int = 1) -> Outcome:
     """Play moves that `check_moves` has passed."""
-    game = Game(board, flags_protect=flags_protect)
+    game = Game(board, flags_protect=flags_protect, lives=lives)
     for move in moves:
         check_unfinished(game)
         game._play(move)

@@ -8,7 +8,7 @@ import numpy as np
 from minewright.engine.board import Board
 from minewright.engine.playing.kernels.redraw import Lottery, draw_layout
 from minewright.engine.reasoning.kernels.frontier import COUNTED, MAX_NODES
-from minewright.engine.reasoning.kernels.position import COVERED, weigh_view
+from minewright.engine.reasoning.kernels.position import ASSUMED_SAFE, COVERED, weigh_view
 from minewright.engine.seeds import resolve_seed
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
@@ -16,33 +16,47 @@ from minewright.engine.workspace import workspace
 Guesses: TypeAlias = Literal["stand", "forgive", "strict"]
 GUESSES: tuple[Guesses, ...] = get_args(Guesses)
 
-_CODES = bytes.maketrans(b"012345678?F", bytes([*range(9), COVERED, COVERED]))
+_CODES = bytes.maketrans(b"012345678?FK", bytes([*range(9), COVERED, COVERED, COVERED]))
 
 
 class Judge:
-    """Applies one game's rule. Where a position is too complex to count, the layout decides."""
+    """Applies one game's rule. A chord is one guess. Where a position is too complex to count, the layout decides."""
 
     def __init__(self, guesses: Guesses, seed: str | int | None) -> None:
         self._strict = guesses == "strict"
-        self._keys = random.Random(resolve_seed(seed))
+        self._source = random.Random(resolve_seed(seed))
+        self._keys: list[int] = []  # kept, so that a move that is taken back and made again draws the same layout
+        self._redraws = 0
         self._known_safe: set[int] = set()  # a cell that was certainly safe stays so, and needs no second count
 
-    def layout_for(self, board: Board, shown: bytearray, cell: int) -> bytes:
-        """The layout in which to reveal a covered cell. `shown` is the rows of the view, joined."""
-        is_mine = bool(board.layout[cell])
-        if not is_mine and (not self._strict or cell in self._known_safe):
-            return board.layout
-        view, mines = View(board.width, board.height, bytes(shown).translate(_CODES)), board.mines
-        safe = _certainly_safe(view, mines)
+    def new_layout(self, board: Board, shown: bytearray, cells: list[int]) -> bytes | None:
+        """The layout in which to open these cells; None if the board's stands. `shown` is the view's rows, joined."""
+        hits = any(board.layout[cell] for cell in cells)
+        if not hits and (not self._strict or self._known_safe.issuperset(cells)):
+            return None
+        view = View(board.width, board.height, bytes(shown).translate(_CODES))
+        safe = _certainly_safe(view, board.mines)
         if safe is None:
-            return board.layout
+            return None
         self._known_safe = safe
-        forgiven = is_mine and not safe
-        punished = not is_mine and bool(safe) and cell not in safe
-        if not (forgiven or punished):
-            return board.layout
-        # A certain mine has no layout to be forgiven in.
-        return redraw(view, mines, cell, punished, self._keys.getrandbits(63)) or board.layout
+        doubtful = [cell for cell in cells if cell not in safe]
+        if hits and not safe:
+            others_safe = bytearray(view.cells)
+            for cell in cells[1:]:
+                others_safe[cell] = ASSUMED_SAFE
+            return self._redraw(View(view.width, view.height, bytes(others_safe)), board.mines, cells[0], False)
+        return self._redraw(view, board.mines, doubtful[0], True) if not hits and safe and doubtful else None
+
+    def take_back(self, redrawn: bool) -> None:
+        self._known_safe = set()
+        self._redraws -= redrawn
+
+    def _redraw(self, view: View, mines: int, cell: int, is_mine: bool) -> bytes | None:
+        if self._redraws == len(self._keys):
+            self._keys.append(self._source.getrandbits(63))
+        layout = redraw(view, mines, cell, is_mine, self._keys[self._redraws])
+        self._redraws += layout is not None
+        return layout
 
 
 def _certainly_safe(view: View, mines: int) -> set[int] | None:
