@@ -37,6 +37,7 @@ class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defau
     row: Annotated[int, Meta(description="From 0 at the top.")]
     col: Annotated[int, Meta(description="From 0 at the left.")]
     at: Annotated[float | None, Meta(description="When it was made, in seconds from the start of the game.")] = None
+    by: Annotated[str | None, Meta(description="Who made it, in a game that is played together.")] = None
 
 
 class Change(Struct, frozen=True, gc=False):

@@ -45,9 +45,9 @@ class ResumedGame(Game):
         self.lives_left -= self.exploded is not None
         self._before = self._cells.copy()
 
-    def push_checked(self, move: Move) -> None:
-        """Make a move that is known to fit the board, in a game that has not ended."""
-        self._play(move)
+    def push_checked(self, move: Move) -> bool:
+        """Make a move that is known to fit the board, in a game that has not ended. True if it did anything."""
+        return bool(self._play(move) or self.exploded)
 
     def snapshot(self) -> Snapshot:
         # A revealed cell shows what the grid holds. So does a hole, which is left out.

@@ -68,7 +68,7 @@ class Reviewer(Struct):
         return Review(
             self.outcome,
             [
-                ReviewedMove(move.action, move.row, move.col, move.at, verdict=verdict, risk=risk)
+                ReviewedMove(move.action, move.row, move.col, move.at, move.by, verdict=verdict, risk=risk)
                 for move, verdict, risk in zip(moves, self.verdicts, self.risks, strict=True)
             ],
             math.fsum(-math.log10(1 - risk) for risk in survived if risk),
