@@ -18,7 +18,7 @@ _READ_ELSEWHERE = ("cache_dir",)
 # A server of release 1.0.0 could start with a variable near one of these, such as MINEWRIGHT_API_KEY, and still must.
 _SLIP_ONLY_WARNS = {
     *("api_keys", "rate_limit", "trusted_proxies", "root_path", "inline_no_guess"),
-    *("daily_rotation", "series_file", "state_dir", "max_games"),
+    *("daily_rotation", "series_file", "state_dir", "max_games", "max_streams"),
 }
 # What Kubernetes sets for each Service whose name begins with minewright.
 _SERVICE_LINK = re.compile(r"_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_(TCP|UDP)\w*)$")
@@ -35,6 +35,10 @@ def _whole(lowest: int, highest: int) -> Meta:
 
 def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
+
+
+def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+    return [ipaddress.ip_network(item, strict=False) for item in _items(text)]
 
 
 class Settings(Struct, frozen=True):
@@ -57,6 +61,7 @@ class Settings(Struct, frozen=True):
     inline_no_guess: Annotated[bool, Meta(description="true or false")] = False
     max_backlog: Annotated[int, _whole(1, 100_000)] = 256
     max_long_jobs: Annotated[int, _whole(1, 1000)] = 8
+    max_streams: Annotated[int, _whole(1, 1_000_000)] = 2000
     results_mb: Annotated[int, _whole(1, 100_000)] = 128
     stock_mb: Annotated[int, _whole(0, 100_000)] = 32
     drain_seconds: Annotated[float, Meta(ge=0, le=300, description="a number from 0 to 300")] = 1.0
@@ -75,10 +80,6 @@ class Settings(Struct, frozen=True):
     @property
     def keys(self) -> list[str]:
         return _items(self.api_keys)
-
-    @property
-    def proxies(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
-        return [ipaddress.ip_network(proxy, strict=False) for proxy in _items(self.trusted_proxies)]
 
     @property
     def root(self) -> str:
@@ -166,7 +167,7 @@ def _check_access(settings: Settings) -> None:
         raise _wrong("api_keys", "must be keys of ASCII with no spaces, separated by commas.")
     for proxy in _items(settings.trusted_proxies):
         try:
-            ipaddress.ip_network(proxy, strict=False)
+            networks(proxy)
         except ValueError:
             raise _wrong(
                 "trusted_proxies", f"must be addresses or networks such as 10.0.0.0/8, not {quoted(proxy)}."

@@ -78,6 +78,8 @@ def test_replicas_share_the_rate_limit_and_drop_it_without_redis(stack):
         assert {first.get(path).status_code for path in ("/healthz", "/readyz")} == {200}
         assert first.get("/v1/presets", headers=bearer(KEYS[0])).status_code == 200
 
+        assert servers[0].log.count("127.0.0.1 forwarded a request, but is not a trusted proxy") == 1
+
         redis.stop(signal.SIGKILL)
         assert {first.get("/v1/presets").status_code for _ in range(15)} == {200}
         stack.start_redis()
@@ -113,6 +115,7 @@ def test_only_a_trusted_proxy_names_the_client(behind_proxy):
 def test_one_client_however_it_is_written(behind_proxy, spellings):
     with client_for(behind_proxy) as api:
         assert [api.get("/v1/presets", headers=sent_by(each)).status_code for each in spellings] == [200, 200, 200, 429]
+    assert "not a trusted proxy" not in behind_proxy.log
 
 
 def test_a_job_can_be_followed_under_a_root_path(behind_proxy):

@@ -161,6 +161,13 @@ def test_head_is_get_without_the_body(embedded):
     assert get.json()["difficulties"]["evil"] == {"width": 30, "height": 20, "mines": 130}
 
 
+def test_every_answer_says_whether_it_may_be_cached(embedded):
+    for path in ("/healthz", "/readyz", "/metrics", "/v1/nothing"):
+        assert embedded.get(path).headers["cache-control"] == "no-store"
+    for path in ("/v1/presets", "/v1/patterns"):
+        assert embedded.get(path).headers["cache-control"] == "public, max-age=3600"
+
+
 def test_any_origin_may_call_by_default(embedded):
     asking = {
         "Origin": "https://a.example",

@@ -1,5 +1,6 @@
 """The application factory. Each module of routes/ gives a `router`, and a `lifespan` if it has services of its own."""
 
+import asyncio
 import importlib
 import pkgutil
 from collections.abc import AsyncIterator
@@ -42,7 +43,9 @@ def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = N
             run_backend,
             *(module.lifespan for module in modules if hasattr(module, "lifespan")),
         ],
-        state=State({"settings": settings, "large_bodies": LargeBodies(), "kernels": kernels, "draining": False}),
+        state=State(
+            {"settings": settings, "large_bodies": LargeBodies(), "kernels": kernels, "stopping": asyncio.Event()}
+        ),
         request_class=ApiRequest,
         dependencies={
             "work": Provide(Work, sync_to_thread=False),

@@ -1,5 +1,6 @@
 """What every request gets, routed or not: an id, HEAD, its timing, a metric and a line in the log."""
 
+import asyncio
 import logging
 import random
 import re
@@ -9,11 +10,14 @@ from typing import Any
 from litestar import Litestar
 
 from minewright.api import metrics
+from minewright.api.clients import read_hop
 from minewright.logs import log, request_id, write_line
 
 _CLIENT_ID = re.compile(rb"[A-Za-z0-9._-]{1,64}")
-_GAME_ID = re.compile("/games/+[^/]+")  # is all that it takes to play the game
+_SECRET_ID = re.compile("/(games|races)/+[^/]+")  # is all that it takes to play
 _LOGGED_PATH_LENGTH = 200
+# nginx holds events back unless told not to. After a HEAD the stream goes on, so its connection cannot be used again.
+_STREAM_HEADERS = {b"x-accel-buffering": b"no", b"cache-control": b"no-store", b"connection": b"close"}
 
 
 class RequestMiddleware:
@@ -21,19 +25,23 @@ class RequestMiddleware:
 
     def __init__(self, app: Litestar) -> None:
         self.app = app
+        self._warned = False
         assert app.cors_config is not None
-        self._always = {b"x-content-type-options": b"nosniff"}
+        self._defaults = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
         self._varies_by_origin = not app.cors_config.is_allow_all_origins
         if not self._varies_by_origin:
             # Litestar adds these only where there is an Origin, but a cache serves one copy to all.
-            self._always |= {k.lower().encode(): v.encode() for k, v in app.cors_config.simple_headers.items()}
+            self._defaults |= {k.lower().encode(): v.encode() for k, v in app.cors_config.simple_headers.items()}
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
         start, method = time.perf_counter(), scope["method"]
-        offered = dict(scope["headers"]).get(b"x-request-id")
+        sent = dict(scope["headers"])
+        if b"x-forwarded-for" in sent and not self._warned:
+            self._check_proxy(scope["client"][0])
+        offered = sent.get(b"x-request-id")
         identifier = offered if offered and _CLIENT_ID.fullmatch(offered) else b"%016x" % random.getrandbits(64)
         request_id.set(identifier.decode())
         status, source = 500, b"inline"
@@ -41,13 +49,13 @@ class RequestMiddleware:
         async def send_with_headers(message: Any) -> None:
             nonlocal status, source
             if message["type"] == "http.response.start":
-                headers = {**self._always, **dict(message["headers"]), b"x-request-id": identifier}
+                headers = {**self._defaults, **dict(message["headers"]), b"x-request-id": identifier}
                 status, source = message["status"], headers.get(b"server-timing", source)
                 headers[b"server-timing"] = b"%s;dur=%.2f" % (source, 1000 * (time.perf_counter() - start))
                 if self._varies_by_origin:
                     headers[b"vary"] = b"Origin, Accept-Encoding"
-                if self.app.state["draining"]:
-                    headers[b"connection"] = b"close"  # so that the client's next request goes to another replica
+                if headers.get(b"content-type", b"").startswith(b"text/event-stream"):
+                    headers |= _STREAM_HEADERS
                 message["headers"] = headers.items()
             await send(message)
 
@@ -56,18 +64,24 @@ class RequestMiddleware:
         try:
             await self.app(inner, receive, send_with_headers)
         finally:
-            _record(inner, method, status, source.decode(), time.perf_counter() - start)
+            # Later, so that a crowd's records are made together, while their code is in the processor's cache.
+            asyncio.get_running_loop().call_soon(_record, inner, method, status, source, time.perf_counter() - start)
+
+    def _check_proxy(self, peer: str) -> None:
+        if not read_hop(peer, self.app.state.settings.trusted_proxies)[1]:
+            self._warned = True
+            advice = "If it is your proxy, add it to MINEWRIGHT_TRUSTED_PROXIES, or all its visitors share one limit."
+            log.warning("%s forwarded a request, but is not a trusted proxy. %s", peer, advice)
 
 
-def _record(scope: Any, method: str, status: int, source: str, seconds: float) -> None:
-    route = scope.get("path_template") or "unmatched"
+def _record(scope: Any, method: str, status: int, timing: bytes, seconds: float) -> None:
+    route, source = scope.get("path_template") or "unmatched", timing.decode()
     metrics.request_seconds(route, source, status).observe(seconds)
     if log.isEnabledFor(logging.INFO):
-        fields: dict[str, object] = {
-            "method": method,
-            "path": _GAME_ID.sub("/games/{id}", scope["path"][:_LOGGED_PATH_LENGTH]),
-            "status": status,
-            "source": source,
-            "ms": round(1000 * seconds, 2),
-        }
+        path = _SECRET_ID.sub(_hide_id, scope["path"][:_LOGGED_PATH_LENGTH])
+        fields = {"method": method, "path": path, "status": status, "source": source, "ms": round(1000 * seconds, 2)}
         write_line("info", "request", fields)
+
+
+def _hide_id(found: re.Match[str]) -> str:
+    return f"/{found[1]}/{{id}}"

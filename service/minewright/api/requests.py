@@ -1,6 +1,7 @@
 """The request that handlers get: its body and query, read strictly and within limits, and who sent it."""
 
 import asyncio
+import hmac
 import io
 import re
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.params import Body, SkipValidation
 
+from minewright.api.clients import client_address
 from minewright.api.decoding import decode_json, decode_query, refuse_fields_in_query
 from minewright.api.large import LargeBodies
 from minewright.engine.errors import InvalidRequest, quoted
@@ -50,6 +52,25 @@ class ApiRequest(Request[None, None, State]):
     @property
     def large_bodies(self) -> LargeBodies:
         return self.app.state["large_bodies"]
+
+    @property
+    def peer(self) -> str:
+        return (self.scope["client"] or ("",))[0]
+
+    @property
+    def has_key(self) -> bool:
+        return self.client_name.startswith("key:")
+
+    @property
+    def client_name(self) -> str:
+        """Whom the request is charged to: `key:N` with the Nth key, else an IPv4 address or an IPv6 /64."""
+        settings = self.settings
+        if settings.api_keys:
+            scheme, _, offered = self.header(b"authorization").partition(b" ")
+            matches = [hmac.compare_digest(offered.strip(), key.encode()) for key in settings.keys]
+            if scheme.lower() == b"bearer" and any(matches):
+                return f"key:{matches.index(True)}"
+        return client_address(self.peer, self.header(b"x-forwarded-for"), settings.trusted_proxies)
 
     @property
     def wait(self) -> int:

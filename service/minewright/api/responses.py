@@ -96,7 +96,7 @@ def _is_current(known_tags: bytes, etag: str) -> bool:
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     """Every error ends here, those of the router and the unexpected ones included."""
-    headers = {"cache-control": "no-store"}
+    headers = {}
     if isinstance(error, HungUp):
         return Response(b"", status_code=499)  # no one reads it but the log, where it means what nginx's does
     if isinstance(error, NotFoundException):

@@ -55,7 +55,7 @@ class Kernels:
             await self._reach(_stages_of_task(task))
 
     async def _load(self, app: Litestar) -> None:
-        while self._compiler and self.missing and not app.state.draining:
+        while self._compiler and self.missing and not app.state.stopping.is_set():
             compiled = self.missing.difference(self._compiler.stages_left)
             for stage in filter(compiled.__contains__, STAGES):
                 await asyncio.to_thread(STAGES[stage])

@@ -47,10 +47,10 @@ def _hint_task(data: HintRequest) -> HintTask:
     return HintTask(view, mines, cell, bool(data.best_move))
 
 
-@get("/v1/patterns", summary="List the patterns that hints name", tags=["hints"])
-async def list_patterns() -> Patterns:
+@get("/v1/patterns", summary="List the patterns that hints name", tags=["hints"], cacheable=True)
+async def list_patterns() -> Reply[Patterns]:
     """Each with its definition, in the order to learn them."""
-    return Patterns([Pattern(name, text) for name, text in PATTERNS.items()])
+    return Reply(Patterns([Pattern(name, text) for name, text in PATTERNS.items()]), cache_seconds=3600)
 
 
 @get("/v1/patterns/{name:str}", summary="Get a position to practise a pattern on", tags=["hints"], errors=["not_found"])

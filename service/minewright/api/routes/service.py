@@ -12,10 +12,10 @@ from minewright.errors import ServiceError
 from minewright.schemas.service import PRESETS_AND_LIMITS, Health, Presets
 
 
-@get("/v1/presets", summary="List the difficulties, tiers and limits", tags=["presets"])
-async def get_presets() -> Presets:
+@get("/v1/presets", summary="List the difficulties, tiers and limits", tags=["presets"], cacheable=True)
+async def get_presets() -> Reply[Presets]:
     """For building menus."""
-    return PRESETS_AND_LIMITS
+    return Reply(PRESETS_AND_LIMITS, cache_seconds=3600)
 
 
 @get("/healthz", summary="Check liveness", tags=["service"], probe=True)
@@ -27,7 +27,7 @@ async def check_health() -> Health:
 @get("/readyz", summary="Check readiness", tags=["service"], probe=True, errors=["unavailable"])
 async def check_readiness(state: State) -> Health:
     """200 from when the server has compiled its kernels, until shutdown. On loopback, those for a board will do."""
-    if state.draining:
+    if state.stopping.is_set():
         raise ServiceError("unavailable", "This server is shutting down.")
     if not state.kernels.are_ready(state.settings.on_loopback):
         raise ServiceError("unavailable", "This server is compiling its kernels, which happens once.")
