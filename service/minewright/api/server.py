@@ -1,6 +1,5 @@
 """Serving the application with uvicorn, and stopping without dropping a request."""
 
-import asyncio
 import gc
 import signal
 import socket
@@ -24,10 +23,13 @@ def serve(settings: Settings, listener: socket.socket, job_folder: Path, kernels
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-            """Fail readiness and end the streams. After SIGTERM, go on serving while load balancers notice."""
+            """After SIGTERM, go on serving while load balancers notice."""
             config.timeout_lame_duck = settings.drain_seconds if sig == signal.SIGTERM else 0  # type: ignore[assignment]
-            asyncio.get_running_loop().call_soon_threadsafe(app.state.stopping.set)
             self.should_exit = True
+
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            app.state.stopping.set()  # fails readiness, and ends the streams
+            await super().shutdown(sockets)
 
     config = uvicorn.Config(
         RequestMiddleware(app),
