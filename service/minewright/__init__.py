@@ -3,42 +3,12 @@
 The names in `__all__` are the public interface. They load on first use, which keeps numba out of `minewright --help`.
 """
 
+# ruff: noqa: F405
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from minewright.library import (
-        Analysis,
-        BestMove,
-        Board,
-        Cell,
-        Change,
-        ContradictoryPosition,
-        Game,
-        Hint,
-        InvalidRequest,
-        MinClicks,
-        MinewrightError,
-        Move,
-        Outcome,
-        PatternExample,
-        Replay,
-        Review,
-        SearchExhausted,
-        Stalls,
-        TooComplex,
-        UnreadableBoard,
-        analyze,
-        generate,
-        hint,
-        pack,
-        pattern,
-        patterns,
-        read_board,
-        read_boards,
-        read_replay,
-        review,
-    )
+    from minewright.library import *  # noqa: F403
 
 __version__ = "1.2.0"
 __all__ = [
@@ -59,6 +29,7 @@ __all__ = [
     "Replay",
     "Review",
     "SearchExhausted",
+    "Shape",
     "Stalls",
     "TooComplex",
     "UnreadableBoard",
@@ -72,6 +43,7 @@ __all__ = [
     "read_boards",
     "read_replay",
     "review",
+    "to_json",
 ]
 
 

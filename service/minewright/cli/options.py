@@ -1,12 +1,15 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import click
 
+from minewright.cli.files import read_source
 from minewright.engine.cell import Cell
 from minewright.engine.errors import quoted
+from minewright.engine.shape import TILINGS, WRAPS
 from minewright.engine.spec import PRESETS, SAFETIES
 
 Command = Callable[..., Any]
@@ -41,6 +44,28 @@ threads_option = click.option(
 )
 
 
+def shape_options(command: Command) -> Command:
+    """Gives the command one argument, `shape`, which is None for the classic board."""
+
+    @click.option("--tiling", type=click.Choice(TILINGS), help="The form of a cell. The default is square.")
+    @click.option("--wrap", type=click.Choice(WRAPS), help="Join the edges: horizontal is a cylinder, both is a torus.")
+    @click.option("--mask", metavar="FILE", help="A file of rows, with # for a cell and - for a hole.")
+    @wraps(command)
+    def with_shape(tiling: str | None, wrap: str | None, mask: str | None, **others: Any) -> None:
+        given = {"tiling": tiling, "wrap": wrap, "mask": None if mask is None else _read_mask(mask)}
+        command(shape={name: value for name, value in given.items() if value is not None} or None, **others)
+
+    return with_shape
+
+
+def _read_mask(source: str) -> list[str]:
+    from minewright.formats import lines
+
+    if rows := list(lines.filled_lines(lines.decode(read_source(source)) or "")):
+        return rows
+    raise click.BadParameter("the file must be text, with # for a cell and - for a hole.", param_hint="--mask")
+
+
 def deal_options(command: Command) -> Command:
     """The fields that say what to deal."""
     options = [
@@ -51,6 +76,7 @@ def deal_options(command: Command) -> Command:
         click_option("The first click, from 0,0 at the top left; the centre by default."),
         click.option("--safety", type=click.Choice(SAFETIES), help="opening (default) also spares the neighbours."),
         click.option("--seed", help="Any text. The same spec and seed always give the same result."),
+        shape_options,
     ]
     for option in reversed(options):
         command = option(command)

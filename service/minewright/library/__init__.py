@@ -19,6 +19,7 @@ from minewright.engine.playing.practice import PatternExample as PatternExample
 from minewright.engine.playing.review import Review as Review
 from minewright.engine.reasoning.best_move import BestMove as BestMove
 from minewright.engine.reasoning.hints import Hint as Hint
+from minewright.engine.shape import Shape as Shape
 from minewright.formats import Replay as Replay
 from minewright.formats import read_board as read_board
 from minewright.formats import read_boards as read_boards
@@ -30,3 +31,4 @@ from minewright.library.coaching import hint as hint
 from minewright.library.coaching import pattern as pattern
 from minewright.library.coaching import patterns as patterns
 from minewright.library.coaching import review as review
+from minewright.library.values import to_json as to_json

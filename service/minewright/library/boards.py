@@ -15,8 +15,10 @@ from minewright.engine.measuring import analysis
 from minewright.engine.measuring.analysis import Analysis
 from minewright.engine.measuring.extras import find_extras
 from minewright.engine.spec import resolve
+from minewright.library.values import takes_numpy
 
 
+@takes_numpy
 def generate(difficulty: str | None = None, **spec: Any) -> Board:
     """A board that meets the spec. The arguments are the fields of `POST /v1/boards`; a cell is `(row, col)`.
 
@@ -25,6 +27,7 @@ def generate(difficulty: str | None = None, **spec: Any) -> Board:
     return find_board(resolve(difficulty, **spec))
 
 
+@takes_numpy
 def pack(difficulty: str | None = None, *, cover: int = 1, **spec: Any) -> list[Board]:
     """No-guess boards such that every cell is a start of at least `cover` of them. The rest is as for `generate`.
 
@@ -33,6 +36,7 @@ def pack(difficulty: str | None = None, *, cover: int = 1, **spec: Any) -> list[
     return [board for board, _ in resolve_pack(cover, difficulty=difficulty, **spec).boards(Progress())]
 
 
+@takes_numpy
 def analyze(
     board: Board | formats.Source,
     first_click: CellLike | None = None,

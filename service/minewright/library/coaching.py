@@ -20,8 +20,10 @@ from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.seeds import resolve_seed
 from minewright.engine.spec import check_choice
 from minewright.formats import Source, read_board, read_position, read_replay
+from minewright.library.values import takes_numpy
 
 
+@takes_numpy
 def hint(
     view: Source,
     mines: int | None = None,
@@ -47,12 +49,14 @@ def patterns() -> dict[PatternName, str]:
     return dict(PATTERNS)
 
 
+@takes_numpy
 def pattern(name: str, *, seed: str | int | None = None) -> PatternExample:
     """A position from a real game in which nothing simpler than this pattern is on offer."""
     check_choice("name", name, tuple(PATTERNS))
     return practice.find_example(cast(PatternName, name), resolve_seed(seed))
 
 
+@takes_numpy
 def review(
     board: Board | Source,
     moves: Iterable[Move | Mapping[str, object]] | None = None,
