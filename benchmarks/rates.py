@@ -1,6 +1,6 @@
 """Request rates under wrk: one API process, Redis and one worker, with a random first click on every request.
 
-The first release runs beside them as a peer, if the repository's history is there.
+The last release runs beside them as a peer, with Redis and without, if the repository's history is there.
 `--soak SECONDS` then keeps a mixed load going, and reports each process's memory over time.
 """
 
@@ -18,10 +18,11 @@ import psutil
 
 from benchmarks.moves import compare_moves
 from benchmarks.wrk import ANY_CLICK, ANY_SEED, Case, Figures, run_wrk
-from tests.servers.release import FIRST_RELEASE, check_out
+from tests.servers.release import LAST_RELEASE, check_out
 from tests.servers.stack import Process, Stack
 
 MAX_MEGABYTES = 300
+LEAST_OF_RELEASE = 0.9  # below this, a slower rate is more than noise
 _WINDOW_SECONDS = 10
 
 _EXPERT = {"difficulty": "expert", **ANY_CLICK}
@@ -48,26 +49,42 @@ def check(what: str, figure: str, target: str, met: bool) -> bool:
     return met
 
 
-def compare_rates(url: str, release_url: str | None, seconds: int, rounds: int) -> bool:
+def compare_with_release(seconds: int, rounds: int) -> bool:
+    """The two take turns, and each round gives a ratio."""
+    met = True
+    with tempfile.TemporaryDirectory() as folder:
+        if not (released := check_out(LAST_RELEASE, Path(folder))):
+            print(f"NOT COMPARED with {LAST_RELEASE}: that needs git, and a clone whose history has it.")
+            return True
+        for label, with_redis in (("through a worker", True), ("with no Redis", False)):
+            with Stack() as ours, Stack(environment=released) as peer:
+                urls = [start(stack, with_redis)["api"].url for stack in (ours, peer)]
+                rates = [[run_wrk(url, NO_GUESS, seconds).rate for url in urls] for _ in range(rounds)]
+            ratio = statistics.median(now / before for now, before in rates)
+            now, before = (statistics.median(each) for each in zip(*rates, strict=True))
+            what = f"{NO_GUESS.name} {label}, {now:,.0f}/s to {before:,.0f}/s"
+            met &= check(
+                what, f"{ratio:.2f}×", f"at least {LEAST_OF_RELEASE}× {LAST_RELEASE}", ratio >= LEAST_OF_RELEASE
+            )
+    return met
+
+
+def compare_rates(url: str, seconds: int, rounds: int) -> bool:
     """Shares are taken within each round, because a shared machine's speed drifts."""
     runs: dict[str, list[Figures]] = {}
     for _ in range(rounds):
         for case in CASES:
             runs.setdefault(case.name, []).append(run_wrk(url, case, seconds))
-            if release_url and case in (PLAIN, NO_GUESS):
-                runs.setdefault(f"{case.name} on {FIRST_RELEASE}", []).append(run_wrk(release_url, case, seconds))
     print(f"{'':44}{'req/s':>8}{'p50 ms':>9}{'p99 ms':>9}")
     for name, figures in runs.items():
         median = statistics.median_low(figures)
         print(f"{name:44}{median.rate:8,.0f}{median.p50:9.1f}{median.p99:9.1f}")
     print()
-    targets = [(NO_GUESS.name, PLAIN.name, "plain", 0.5), (SEEDED.name, PLAIN.name, "plain", 0.5)]
-    if release_url:
-        targets.append((PLAIN.name, f"{PLAIN.name} on {FIRST_RELEASE}", FIRST_RELEASE, 0.8))
     met = True
-    for name, peer, label, target in targets:
-        share = statistics.median(ours.rate / its.rate for ours, its in zip(runs[name], runs[peer], strict=True))
-        met &= check(f"{name}, over {label}", f"{share:.0%}", f"at least {target:.0%}", share >= target)
+    for case in (NO_GUESS, SEEDED):
+        pairs = zip(runs[case.name], runs[PLAIN.name], strict=True)
+        share = statistics.median(ours.rate / plain.rate for ours, plain in pairs)
+        met &= check(f"{case.name}, over plain", f"{share:.0%}", "at least 50%", share >= 0.5)
     return met
 
 
@@ -111,8 +128,9 @@ def soak(url: str, processes: dict[str, Process], seconds: int) -> bool:
     return peak < MAX_MEGABYTES
 
 
-def start(stack: Stack) -> dict[str, Process]:
-    return {"redis": stack.start_redis(), "worker": stack.start_worker(), "api": stack.start_api()}
+def start(stack: Stack, with_redis: bool = True) -> dict[str, Process]:
+    behind = {"redis": stack.start_redis(), "worker": stack.start_worker()} if with_redis else {}
+    return behind | {"api": stack.start_api(with_redis)}
 
 
 def main() -> None:
@@ -121,17 +139,17 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--steady", type=int, default=60, metavar="SECONDS", help="of unbroken no-guess load")
     parser.add_argument("--soak", type=int, default=0, metavar="SECONDS")
+    parser.add_argument("--only-release", action="store_true", help="stop after comparing with the last release")
     arguments = parser.parse_args()
     if not shutil.which("wrk"):
         sys.exit("This needs wrk on PATH (Debian: apt-get install wrk).")
-    with Stack() as stack, tempfile.TemporaryDirectory() as folder:
+    met = compare_with_release(arguments.seconds, arguments.rounds)
+    if arguments.only_release:
+        sys.exit(0 if met else "A target was missed.")
+    with Stack() as stack:
         processes = start(stack)
-        url, released = processes["api"].url, check_out(FIRST_RELEASE, Path(folder))
-        if not released:
-            print(f"NOT COMPARED with {FIRST_RELEASE}: that needs git, and a clone whose history has it.\n")
-        with Stack(environment=released) as peer:
-            release_url = start(peer)["api"].url if released else None
-            met = compare_rates(url, release_url, arguments.seconds, arguments.rounds)
+        url = processes["api"].url
+        met &= compare_rates(url, arguments.seconds, arguments.rounds)
         if arguments.steady >= _WINDOW_SECONDS:
             met &= stay_steady(url, arguments.steady)
         with httpx.Client(base_url=url, trust_env=False) as api:

@@ -15,8 +15,8 @@ from minewright.engine.include import Include
 
 @click.command()
 @click.argument("source", metavar="FILE|ID|-")
-@click_option("The first click, which a grade needs.")
-@click.option("--mine", metavar="SYMBOL", help="The symbol of a mine, where a grid leaves that in doubt.")
+@click_option("The first click. Without one, there is no grade or rating.")
+@click.option("--mine", metavar="SYMBOL", help="The symbol that the file uses for a mine, if that is not clear.")
 @include_option
 @format_option
 def analyze(

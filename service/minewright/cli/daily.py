@@ -14,9 +14,13 @@ from minewright.engine.spec import PRESETS
 
 @click.command()
 @click.argument("date", required=False)
-@click.option("--difficulty", metavar=f"[{'|'.join(PRESETS)}]", help="expert by default, or the series' own size.")
-@click.option("--mode", type=click.Choice(["classic", "no_guess"]), help="classic by default.")
-@click.option("--series", metavar="NAME", help="In place of --mode: ranked, matched, or one of the series file.")
+@click.option(
+    "--difficulty", metavar=f"[{'|'.join(PRESETS)}]", help="The default is expert, unless the series has its own size."
+)
+@click.option("--mode", type=click.Choice(["classic", "no_guess"]), help="The default is classic.")
+@click.option(
+    "--series", metavar="NAME", help="Use this in place of --mode: ranked, matched, or a name from your series file."
+)
 @click_option("The player's first click, in classic mode.")
 @format_option
 def daily(
@@ -27,7 +31,7 @@ def daily(
     first_click: Cell | None,
     output_format: str | None,
 ) -> None:
-    """Print the daily board for DATE (YYYY-MM-DD), or for today. A sealed day gives only its commitment."""
+    """Print the daily board for DATE (YYYY-MM-DD), or for today. A sealed board stays hidden until its day ends."""
     from minewright.daily import Calendar, parse_date
     from minewright.daily.bodies import commitment, daily_board
     from minewright.schemas.boards import board_json

@@ -29,19 +29,27 @@ def _parse_stalls(_context: click.Context, _option: click.Parameter, texts: tupl
 
 @click.command()
 @deal_options
-@click.option("--no-guess", is_flag=True, default=None, help="Only boards that logic clears from the click.")
-@click.option("--logic", type=click.Choice(TIERS), help="The hardest tier allowed; subset by default.")
-@click.option("--min-logic", type=click.Choice(TIERS), help="The tier that the board must need.")
-@click.option("--min-bbbv", type=int, help="The lowest 3BV allowed.")
+@click.option("--no-guess", is_flag=True, default=None, help="Make a board that can be won without guessing.")
+@click.option(
+    "--logic", type=click.Choice(TIERS), help="The hardest logic that a player may need. The default is subset."
+)
+@click.option("--min-logic", type=click.Choice(TIERS), help="The player must need logic at least this hard.")
+@click.option("--min-bbbv", type=int, help="The lowest 3BV allowed. 3BV is the fewest left clicks that win.")
 @click.option("--max-bbbv", type=int, help="The highest 3BV allowed.")
-@click.option("--min-rating", type=int, help="The lowest rating allowed.")
+@click.option("--min-rating", type=int, help="The lowest rating allowed. A higher rating needs more thought.")
 @click.option("--max-rating", type=int, help="The highest rating allowed.")
 @click.option(
-    "--min-stalls", metavar="KIND=N,...", multiple=True, callback=_parse_stalls, help="Such as chain=3,overlap=2."
+    "--min-stalls",
+    metavar="KIND=N,...",
+    multiple=True,
+    callback=_parse_stalls,
+    help="How often each kind of hard step must be needed, such as chain=3,overlap=2.",
 )
-@click.option("--method", type=click.Choice(METHODS), help="How to search; auto by default.")
-@click.option("--count", type=click.IntRange(min=1), help="Make a batch: the boards that POST /v1/batches gives.")
-@click.option("--cover", type=int, help="Make a pack, in which every cell is a start of this many no-guess boards.")
+@click.option("--method", type=click.Choice(METHODS), help="How to search for the board. The default is auto.")
+@click.option("--count", type=click.IntRange(min=1), help="Make this many boards.")
+@click.option(
+    "--cover", type=int, help="Make enough no-guess boards that a first click on any cell fits this many of them."
+)
 @include_option
 @format_option
 def generate(count: int | None, cover: int | None, include: Include, output_format: str | None, **fields: Any) -> None:

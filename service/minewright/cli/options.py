@@ -37,10 +37,10 @@ format_option = click.option(
     "--format",
     "output_format",
     type=click.Choice(BOARD_FORMATS),
-    help="json is the HTTP body, one line a board. A terminal gets a coloured board by default.",
+    help="How to print each board. json prints what the API gives, one board on each line.",
 )
 threads_option = click.option(
-    "--threads", type=click.IntRange(1, 256), help="Threads to deal on; every core by default. The counts are the same."
+    "--threads", type=click.IntRange(1, 256), help="How many threads to use. The default is one for each core."
 )
 
 
@@ -69,13 +69,21 @@ def _read_mask(source: str) -> list[str]:
 def deal_options(command: Command) -> Command:
     """The fields that say what to deal."""
     options = [
-        click.option("--difficulty", metavar=f"[{'|'.join(PRESETS)}]", help="A preset, in place of the size."),
-        click.option("--width", type=int, help="Columns, 1 to 255."),
-        click.option("--height", type=int, help="Rows, 1 to 255."),
+        click.option(
+            "--difficulty",
+            metavar=f"[{'|'.join(PRESETS)}]",
+            help="A standard size. Or give --width, --height and --mines.",
+        ),
+        click.option("--width", type=int, help="How many columns, from 1 to 255."),
+        click.option("--height", type=int, help="How many rows, from 1 to 255."),
         click.option("--mines", type=int, help="How many mines."),
-        click_option("The first click, from 0,0 at the top left; the centre by default."),
-        click.option("--safety", type=click.Choice(SAFETIES), help="opening (default) also spares the neighbours."),
-        click.option("--seed", help="Any text. The same spec and seed always give the same result."),
+        click_option("The first click. The top left cell is 0,0. The default is the centre."),
+        click.option(
+            "--safety",
+            type=click.Choice(SAFETIES),
+            help="opening (default) keeps mines off the first click and its neighbours. cell keeps them off the click.",
+        ),
+        click.option("--seed", help="Any text. The same options and seed always give the same result."),
         shape_options,
     ]
     for option in reversed(options):

@@ -22,7 +22,7 @@ include_option = click.option(
     metavar=f"[{','.join(EXTRAS)}]",
     multiple=True,
     callback=_parse_include,
-    help="Costly fields to add to the analysis.",
+    help="Add these fields to the analysis. They take longer to work out.",
 )
 
 

@@ -19,12 +19,14 @@ from minewright.settings import Settings, doubts, read_settings
 if TYPE_CHECKING:
     from minewright.engine.compiler import Compiler
 
-_processes_option = click.option("--processes", type=click.IntRange(1, 256), help="How many processes; 1 by default.")
+_processes_option = click.option(
+    "--processes", type=click.IntRange(1, 256), help="How many processes to run. The default is 1."
+)
 
 
 @click.command()
-@click.option("--host", help="The address to listen on; 127.0.0.1 by default.")
-@click.option("--port", type=click.IntRange(0, 65535), help="8000 by default.")
+@click.option("--host", help="The address to listen on. The default is 127.0.0.1.")
+@click.option("--port", type=click.IntRange(0, 65535), help="The port to listen on. The default is 8000.")
 @_processes_option
 def serve(host: str | None, port: int | None, processes: int | None) -> None:
     """Serve the API and the game. Jobs go to workers if MINEWRIGHT_REDIS_URL is set, else to threads."""

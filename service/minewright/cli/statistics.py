@@ -22,11 +22,18 @@ def _cores() -> int:
 
 @click.command()
 @deal_options
-@click.option("--logic", type=click.Choice(TIERS), help="The tier that counts as no-guess; subset by default.")
+@click.option(
+    "--logic", type=click.Choice(TIERS), help="The hardest logic that counts as no-guess. The default is subset."
+)
 @click.option("--boards", type=int, default=100_000, show_default=True, help="How many boards to deal.")
-@click.option("--play", is_flag=True, help="Play every deal out with the best moves, and report the wins.")
+@click.option("--play", is_flag=True, help="Play each board with the best moves, and count the wins.")
 @threads_option
-@click.option("--format", "output_format", type=click.Choice(["json", "csv"]), help="A table by default.")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["json", "csv"]),
+    help="How to print the result. The default is a table.",
+)
 def simulate(threads: int | None, output_format: str | None, **fields: Any) -> None:
     """Deal many boards, and report their statistics."""
     from minewright.cli.statistics_display import show_statistics
@@ -50,7 +57,13 @@ def simulate(threads: int | None, output_format: str | None, **fields: Any) -> N
 
 @click.command()
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True, help="The folder to write.")
-@click.option("--boards", type=click.IntRange(1, 10**9), default=1_000_000, show_default=True, help="For each setting.")
+@click.option(
+    "--boards",
+    type=click.IntRange(1, 10**9),
+    default=1_000_000,
+    show_default=True,
+    help="How many boards for each setting.",
+)
 @click.option("--seed", default="study", show_default=True, help="The same seed gives the same counts.")
 @threads_option
 def study(out: Path, boards: int, seed: str, threads: int | None) -> None:
