@@ -74,3 +74,32 @@ def test_the_game_loads_under_a_path(page, site):
         page.get_by_role("gridcell").first.click()
     page.locator("a[href$=docs]").first.click()
     expect(page.get_by_role("button", name="Authorize")).to_be_visible()
+    page.click("text=Back to the game")
+    expect(page.get_by_role("grid")).to_be_visible()
+
+
+def test_fields_are_described_in_view_and_a_missing_file_is_asked_for(page, site):
+    page.goto(f"{site.url}/mines/docs/")
+    page.click("#operations-hints-get_hint .opblock-summary-control")
+    for field in ("best_move", "probabilities"):  # of the request, and of the answer
+        expect(page.locator(f".fields div:has(dt code:text-is('{field}')) dd").first).to_contain_text(" ")
+    assert fits(page)
+
+    block = page.locator("#operations-boards-import_board")
+    for control in (".opblock-summary-control", ".try-out__btn", ".execute"):
+        block.locator(control).click()
+    expect(block.locator("input[type=file]")).to_be_focused()
+    expect(block.locator("input[type=file]")).to_have_js_property("validationMessage", "Choose a file to send first.")
+
+
+def test_the_reference_shares_the_games_theme(page, site):
+    def is_dark():
+        return page.evaluate("getComputedStyle(document.documentElement).filter").startswith("invert")
+
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{site.url}/mines/docs")
+    assert is_dark()
+    page.click("#theme")
+    assert not is_dark()
+    page.click("text=Back to the game")
+    expect(page.locator("html")).to_have_attribute("data-theme", "light")

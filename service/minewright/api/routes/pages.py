@@ -1,8 +1,5 @@
 """The game, the schema, and Swagger UI to try it in."""
 
-import base64
-import hashlib
-import re
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -10,7 +7,6 @@ from pathlib import Path, PurePosixPath
 
 import msgspec
 from litestar import Litestar, Router, get
-from litestar.openapi.plugins import SwaggerRenderPlugin
 from litestar.params import FromPath
 
 from minewright.api.openapi import build_schema
@@ -21,8 +17,7 @@ from minewright.errors import ServiceError
 
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _POLICY = "default-src 'self'"
-_INLINE_SCRIPT = re.compile(rb"<script[^>]*>([^<].*?)</script>", re.DOTALL)
-_VIEWER_FILES = ("swagger-ui-bundle.js", "swagger-ui-standalone-preset.js", "swagger-ui.css")
+_VIEWER_FILES = ("swagger-ui-bundle.js", "swagger-ui.css")
 
 
 @cache
@@ -60,22 +55,8 @@ async def get_static_file(name: FromPath[str]) -> Reply[bytes]:
 
 @get("/docs")
 async def get_reference(request: ApiRequest) -> Reply[bytes]:
-    static = f"{request.settings.root}/static"
-    script, preset, style = (f"{static}/reference/{name}" for name in _VIEWER_FILES)
-    viewer = SwaggerRenderPlugin(
-        js_url=script,
-        standalone_preset_js_url=preset,
-        css_url=style,
-        favicon=f'<link rel="icon" href="{static}/icon.svg">',
-        style=f'<link rel="stylesheet" href="{static}/reference/viewer.css">',
-    )
-    page = viewer.render(request, msgspec.json.decode(_schema(request.app)))
-    allowed = " ".join(f"'sha256-{_digest(inline)}'" for inline in _INLINE_SCRIPT.findall(page))
-    return _page(page, "text/html", f"{_POLICY}; script-src 'self' {allowed}; img-src 'self' data: blob:")
-
-
-def _digest(script: bytes) -> str:
-    return base64.b64encode(hashlib.sha256(script).digest()).decode()
+    page = _static_files()["reference/index.html"].replace(b"{root}", request.settings.root.encode())
+    return _page(page, "text/html", f"{_POLICY}; img-src 'self' data: blob:")
 
 
 @get("/openapi.json")
