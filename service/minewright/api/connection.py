@@ -19,23 +19,23 @@ _MAX_PIPELINED = 100
 _HEAD_SECONDS = 30
 _STALL_SECONDS = 60
 _PARTING_SECONDS = 2
-_CHECK_SECONDS = 0.5
 
 
 class BoundedConnection(HttpToolsProtocol):
     _unparsed = 0  # bytes since the last that completed a head or added to a body
     _receiving = False
     _refusal: ServiceError | None = None
-    _write_by = math.inf
-    _patience = math.inf
+    _parting = False
+    # Seconds left, counted down by `_tick`. One slow timer for a connection costs less than several for each request.
+    _read_within: float = _HEAD_SECONDS
+    _write_within = math.inf
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._read_by = self._in(_HEAD_SECONDS)
-        self._check_deadlines()
+        self._ticker = self.loop.call_later(1, self._tick)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._checker.cancel()
+        self._ticker.cancel()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -56,7 +56,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._receiving, self._read_by = True, self._in(_HEAD_SECONDS)
+        self._receiving, self._read_within = True, _HEAD_SECONDS
 
     def on_header(self, name: bytes, value: bytes) -> None:
         if len(self.headers) >= _MAX_HEADERS:
@@ -68,7 +68,7 @@ class BoundedConnection(HttpToolsProtocol):
             raise _head_too_large()
         if len(self.pipeline) >= _MAX_PIPELINED or self.parser.get_method() == b"CONNECT":
             raise _not_http()
-        self._unparsed, self._read_by = 0, self._in(BODY_SECONDS)
+        self._unparsed, self._read_within = 0, BODY_SECONDS
         if not self.parser.should_upgrade():
             super().on_headers_complete()
 
@@ -79,28 +79,27 @@ class BoundedConnection(HttpToolsProtocol):
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
             self._receiving = False
-            self._read_by = self._in(IDLE_SECONDS) if self.cycle.response_complete else math.inf
+            self._read_within = IDLE_SECONDS if self.cycle.response_complete else math.inf
             super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        if not self._receiving and not self.pipeline:
-            self._read_by = self._in(IDLE_SECONDS)
-        super().on_response_complete()
+        if self._receiving or self.pipeline:
+            super().on_response_complete()
+        else:
+            self._read_within = IDLE_SECONDS
+            self.flow.resume_reading()
 
     def pause_writing(self) -> None:
-        self._write_by = self._in(_STALL_SECONDS)
+        self._write_within = _STALL_SECONDS
         super().pause_writing()
 
     def resume_writing(self) -> None:
-        self._write_by = math.inf
+        self._write_within = math.inf
         super().resume_writing()
 
     def shutdown(self) -> None:
         """An answer that is being made is waited for. A client that is slow to send or to read is not."""
-        self._patience = _PARTING_SECONDS
-        self._read_by, self._write_by = (
-            due if due == math.inf else min(due, self._in(_PARTING_SECONDS)) for due in (self._read_by, self._write_by)
-        )
+        self._parting = True
         super().shutdown()
 
     def _parse(self, data: bytes) -> bytes:
@@ -123,7 +122,7 @@ class BoundedConnection(HttpToolsProtocol):
 
     def _refuse(self, error: ServiceError) -> None:
         """What else arrives is read and dropped for a moment, as closing on it would lose the answer to a reset."""
-        self._refusal, self._read_by = error, self._in(_PARTING_SECONDS)
+        self._refusal, self._read_within = error, _PARTING_SECONDS
         if self.cycle and not self.cycle.response_complete:
             if self.cycle.response_started or self.pipeline or not self.cycle.more_body:
                 self.transport.abort()  # the refusal would pass for the answer to an earlier request
@@ -136,18 +135,18 @@ class BoundedConnection(HttpToolsProtocol):
         self.transport.write(f"{head}content-length: {len(body)}\r\nconnection: close\r\n\r\n".encode() + body)
         self.transport.write_eof()
 
-    def _in(self, seconds: float) -> float:
-        return self.loop.time() + min(seconds, self._patience)
-
-    def _check_deadlines(self) -> None:
-        """One slow timer for a connection costs less than several for each request."""
-        self._checker = self.loop.call_later(_CHECK_SECONDS, self._check_deadlines)
+    def _tick(self) -> None:
+        self._ticker = self.loop.call_later(1, self._tick)
         if self._receiving and self.flow.read_paused and not self._refusal:  # the wait is the server's doing
-            self._read_by = self._in(BODY_SECONDS)
-        if self.loop.time() < min(self._read_by, self._write_by):
+            self._read_within = BODY_SECONDS
+        most = _PARTING_SECONDS if self._parting else math.inf
+        self._read_within, self._write_within = (
+            left if left == math.inf else min(left, most) - 1 for left in (self._read_within, self._write_within)
+        )
+        if min(self._read_within, self._write_within) >= 0:
             return
         if self.cycle and self.cycle.more_body and not self.cycle.response_started and not self._refusal:
-            self._refuse(too_slow() if self._patience == math.inf else _shutting_down())
+            self._refuse(_shutting_down() if self._parting else too_slow())
         else:
             self.transport.abort()
 
