@@ -2,11 +2,11 @@ from msgspec.structs import replace
 
 from minewright.engine.measuring.simulation import wilson
 from minewright.study.compare import DIFFERS, compare
-from minewright.study.run import SETTINGS, Plan, run_study
+from minewright.study.run import SETTINGS, Study, run_study
 
 
 def test_a_difference_beyond_sampling_error_is_marked():
-    results = run_study(Plan(3000, "comparison", 1), lambda _: None)
+    results = run_study(Study(3000, "comparison", 1), lambda _: None)
     assert not [figure for figure in compare(results) if figure.verdict == DIFFERS]
 
     beginner, corner = results[SETTINGS[0]], results[SETTINGS[2]]

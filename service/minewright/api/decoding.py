@@ -1,7 +1,7 @@
 """From a request's bytes to strict structs, with errors that name the field and what it accepts."""
 
-import codecs
 import difflib
+import json
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
@@ -45,10 +45,9 @@ _KINDS = {
 
 
 def decode_json(body: bytes, model: type[Model]) -> Model:
-    body = body.removeprefix(codecs.BOM_UTF8)
     try:
-        if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            body = body.decode("utf-16").encode()
+        if (encoding := json.detect_encoding(body)) != "utf-8":
+            body = body.decode(encoding).encode()
         if len(body) > _MAX_CONTAINERS:
             _check_counts(body)
         try:

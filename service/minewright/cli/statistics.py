@@ -71,7 +71,7 @@ def study(out: Path, boards: int, seed: str, threads: int | None) -> None:
     from minewright.cli.terminal import progress_bar, show_table
     from minewright.study import compare, report, run
 
-    plan = run.Plan(boards, resolve_seed(seed), threads or _cores())
+    plan = run.Study(boards, resolve_seed(seed), threads or _cores())
     out.mkdir(parents=True, exist_ok=True)
     compile_kernels()
     with progress_bar("Study", plan.work) as advance:

@@ -40,7 +40,7 @@ Count = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_SIDE
 SeedText = Annotated[str, Meta(extra_json_schema={"minLength": 1, "maxLength": MAX_SEED_LENGTH})]
 _Rating = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_RATING})]
 _StallCount = Annotated[int, Meta(extra_json_schema={"minimum": 0, "maximum": MAX_STALLS})]
-_RATED = "Implies `no_guess`, and makes `exact` the default `logic`."
+_RATED = "This turns `no_guess` on, and `logic` is then `exact` by default."
 
 
 class MinStalls(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknown_fields=True):
@@ -55,27 +55,35 @@ class MinStalls(Struct, frozen=True, gc=False, omit_defaults=True, forbid_unknow
 class DealRequest(Request, kw_only=True):
     """The fields that say what to deal."""
 
-    difficulty: Annotated[Difficulty | None, about("A preset, in any letter case. Or give the size.")] = None
+    difficulty: Annotated[Difficulty | None, about("A standard size. Or give `width`, `height` and `mines`.")] = None
     width: Annotated[Side | None, about("Columns of a custom board.")] = None
     height: Annotated[Side | None, about("Rows of a custom board.")] = None
-    mines: Annotated[Count | None, about("Mines of a custom board: up to all the cells that `safety` leaves.")] = None
+    mines: Annotated[Count | None, about("How many mines a custom board has.")] = None
     first_click: Annotated[Cell | None, about("Where play starts. The centre by default.")] = None
     safety: Annotated[
-        Safety | None, about("`opening` (default) spares the click and its neighbours; `cell`, only the click.")
+        Safety | None,
+        about("`opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click."),
     ] = None
     seed: Annotated[SeedText | int | None, about("The same spec and seed always give the same layout.")] = None
     shape: Annotated[Shape | None, about("Hexagons, triangles, wrapping, a mask or your own geometry.")] = None
 
 
 class SpecRequest(DealRequest, kw_only=True):
-    """A spec. Give `difficulty`, or `width`, `height` and `mines`. Null counts as left out."""
+    """The board that you want. Give `difficulty`, or `width`, `height` and `mines`. Null means left out."""
 
-    no_guess: Annotated[bool | None, about("Only boards that `logic` clears from the click. False by default.")] = None
-    logic: Annotated[Logic | None, about("The hardest tier allowed; `subset` by default. Implies `no_guess`.")] = None
-    min_logic: Annotated[Logic | None, about("The board must need at least this tier. Implies `no_guess`.")] = None
+    no_guess: Annotated[bool | None, about("Make a board that needs no guessing. False by default.")] = None
+    logic: Annotated[
+        Logic | None, about("The hardest tier that a player may need. `subset` by default. This turns `no_guess` on.")
+    ] = None
+    min_logic: Annotated[Logic | None, about("The player must need at least this tier. This turns `no_guess` on.")] = (
+        None
+    )
     min_bbbv: Annotated[Count | None, about("The lowest 3BV allowed.")] = None
     max_bbbv: Annotated[Count | None, about("The highest 3BV allowed.")] = None
-    method: Annotated[Method | None, about("`auto` (default) uses `rejection` where quick, else `repair`.")] = None
+    method: Annotated[
+        Method | None,
+        about("How to search. `auto` (default) uses `rejection` if that is quick, and otherwise `repair`."),
+    ] = None
     min_rating: Annotated[_Rating | None, about(f"The lowest rating allowed. {_RATED}")] = None
     max_rating: Annotated[_Rating | None, about(f"The highest rating allowed. {_RATED}")] = None
     min_stalls: Annotated[MinStalls | None, about(f"At least this many stalls of each kind named. {_RATED}")] = None
@@ -95,7 +103,7 @@ class Spec(Struct, frozen=True, gc=False):
     min_bbbv: Annotated[int | None, Meta(description="The lowest 3BV allowed.")]
     max_bbbv: Annotated[int | None, Meta(description="The highest 3BV allowed.")]
     method: Annotated[Method, Meta(description="The method asked for.")]
-    seed: Annotated[str, Meta(description="The seed, whether given or drawn.")]
+    seed: Annotated[str, Meta(description="The seed that you gave, or a random one.")]
     min_rating: Annotated[int | None, Meta(description="The lowest rating allowed.")] = None
     max_rating: Annotated[int | None, Meta(description="The highest rating allowed.")] = None
     min_stalls: Annotated[MinStalls | None, Meta(description="The fewest stalls allowed, by kind.")] = None

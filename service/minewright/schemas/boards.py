@@ -35,11 +35,11 @@ MAX_SIMULATION_CELLS = 1_000_000_000
 PLAY_COST = 50  # with `play`, the limit on a simulation's cells is divided by this
 
 _Boards = Annotated[int, Meta(extra_json_schema={"minimum": 1, "maximum": MAX_BATCH_BOARDS})]
-_Include = Annotated[list[Extra] | None, about("Costly fields to add to `analysis`, which are otherwise absent.")]
+_Include = Annotated[list[Extra] | None, about("Extra fields to add to `analysis`. They take longer.")]
 
 
 class BoardRequest(SpecRequest, kw_only=True):
-    """A spec. Give `difficulty`, or `width`, `height` and `mines`. Null counts as left out."""
+    """The board that you want. Give `difficulty`, or `width`, `height` and `mines`. Null means left out."""
 
     include: _Include = None
 
@@ -50,7 +50,7 @@ class BatchRequest(BoardRequest, kw_only=True):
     count: Annotated[_Boards | None, about(f"How many boards: at most {MAX_BATCH_CELLS:,} cells in all.")] = None
     cover: Annotated[
         _Boards | None,
-        about("No-guess boards, with `starts`, until every cell is a start of this many. The same limits hold."),
+        about("Make no-guess boards until a first click on any cell fits this many. Each lists its `starts`."),
     ] = None
 
     def resolve(self) -> BatchSpec:
@@ -76,11 +76,13 @@ def batch_room(spec: Spec) -> int:
 class SimulationRequest(DealRequest, kw_only=True):
     """What to deal, and how often."""
 
-    logic: Annotated[Logic | None, about("The tier that counts as no-guess; `subset` by default.")] = None
+    logic: Annotated[Logic | None, about("The hardest tier that counts as no-guess. `subset` by default.")] = None
     boards: Annotated[int, about(f"How many boards to deal: at most {MAX_SIMULATION_CELLS:,} cells in all.", minimum=1)]
     play: Annotated[
         bool,
-        about(f"Play each deal out with `best_move`, for `wins`: {MAX_SIMULATION_CELLS // PLAY_COST:,} cells at most."),
+        about(
+            f"Also play each board, and count `wins`. The limit is then {MAX_SIMULATION_CELLS // PLAY_COST:,} cells."
+        ),
     ] = False
 
     def resolve(self, max_cells: int = MAX_SIMULATION_CELLS) -> Spec:
@@ -96,13 +98,13 @@ class AnalysisRequest(Request, kw_only=True):
 
     board: GivenBoard
     mine: MineSymbol = None
-    first_click: Annotated[Cell | None, about("Replaces the board's own. Without any, there is no grade.")] = None
+    first_click: Annotated[Cell | None, about("Replaces the board's own. A grade needs a first click.")] = None
     include: _Include = None
 
 
 class FormatQuery(Request, kw_only=True):
     format: Annotated[
-        Literal["json", "text", "mbf", "rawvf", "tatham", "ptt", "svg"], about("The format; `json` by default.")
+        Literal["json", "text", "mbf", "rawvf", "tatham", "ptt", "svg"], about("The format. `json` by default.")
     ] = "json"
     include: _Include = None
 
@@ -115,18 +117,18 @@ class Board(Struct, gc=False):
     height: Annotated[int, about("Rows.")]
     mines: Annotated[int, about("How many mines.")]
     first_click: Annotated[Cell | None, about("Where play starts, if that is fixed.")]
-    mine_cells: Annotated[list[Cell], about("The mines, in row-major order.")]
+    mine_cells: Annotated[list[Cell], about("The mines, row by row.")]
     grid: Annotated[list[str], about("A string for each row: `*` a mine, `0`–`9` and `a`–`q` a number, `-` a hole.")]
     analysis: Annotated[Analysis, about("Measures, and the logic that the board needs.")]
-    spec: Annotated[Spec | None, about("Post it back to get this layout. Null for a board that a client supplied.")]
-    generation: Annotated[Generation | None, about("How the board was found. Null for one that a client supplied.")]
+    spec: Annotated[Spec | None, about("Post it back to get this layout. Null for a board that you supplied.")]
+    generation: Annotated[Generation | None, about("How the board was found. Null for a board that you supplied.")]
     shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")]
 
 
 class Batch(Struct):
     """Boards of one spec. A longer batch of the same seed begins with the shorter."""
 
-    boards: Annotated[list[Board], about("Each has a seed of its own, derived from the batch's.")]
+    boards: Annotated[list[Board], about("Each has its own seed, made from the batch's seed.")]
 
 
 def board_json(board: engine.Board, steps: int = EXACT_STEPS, extras: Found | None = None) -> bytes:

@@ -30,7 +30,7 @@ SETTINGS = [Setting(*each) for each in product(("beginner", "intermediate", "exp
 
 
 @dataclass(frozen=True)
-class Plan:
+class Study:
     boards: int
     seed: str
     threads: int
@@ -59,7 +59,7 @@ class Result(NamedTuple):
     cpu_seconds: float  # of the `subset` run
 
 
-def run_study(plan: Plan, report: Callable[[int], object]) -> dict[Setting, Result]:
+def run_study(plan: Study, report: Callable[[int], object]) -> dict[Setting, Result]:
     results, done = {}, 0
 
     def deal(spec: Spec, logic: Logic) -> Statistics:

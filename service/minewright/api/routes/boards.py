@@ -36,7 +36,7 @@ _BoardId = Annotated[
     errors=["search_exhausted", "too_complex"],
 )
 async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]) -> Reply[Board]:
-    """The same spec and seed give the same layout in every release. A board that fails its spec is never returned."""
+    """The board always meets your request. The same request and seed give the same board in every release."""
     return await work.answer(BoardTask(resolve_request(data), resolve_include(data.include)))
 
 
@@ -50,7 +50,7 @@ async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]
     errors=["search_exhausted", "too_complex"],
 )
 async def create_batch(data: JSONBody[BatchRequest], work: NamedDependency[Work]) -> Reply[Batch]:
-    """Each board has a seed of its own, derived from the batch's. With `cover`, they are a pack for offline play."""
+    """Give `count` for a fixed number of boards. Or give `cover` for a pack that an offline game can start anywhere."""
     batch = data.resolve()
     return await work.answer(BatchTask(batch.spec, batch.count, batch.cover, batch.include))
 

@@ -14,13 +14,13 @@ from minewright.schemas.service import PRESETS_AND_LIMITS, Health, Presets
 
 @get("/v1/presets", summary="List the difficulties, tiers and limits", tags=["presets"], cacheable=True)
 async def get_presets() -> Reply[Presets]:
-    """For building menus."""
+    """Use this to build your menus."""
     return Reply(PRESETS_AND_LIMITS, cache_seconds=3600)
 
 
 @get("/healthz", summary="Check liveness", tags=["service"], probe=True)
 async def check_health() -> Health:
-    """200 while the process serves."""
+    """Answers 200 while the server is running."""
     return Health("ok")
 
 

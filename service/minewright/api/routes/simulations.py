@@ -20,8 +20,8 @@ from minewright.schemas.boards import SimulationRequest
     example={"difficulty": "expert", "boards": 10000, "seed": "study"},
 )
 async def run_simulation(data: JSONBody[SimulationRequest], work: NamedDependency[Work]) -> Reply[Statistics]:
-    """The share that needs no guess, and histograms of 3BV, rating, openings and the first click. With `play`, also
-    the share that the best moves win. The job reports progress.
+    """Counts how many boards need no guess. Gives histograms of 3BV, rating, openings and the first click.
+    With `play`, it also counts how many boards the best moves win.
     """
     return await work.answer(SimulationTask(data.resolve(), data.boards, bool(data.play)))
 
