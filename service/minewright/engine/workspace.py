@@ -8,12 +8,14 @@ from minewright.engine.cell import Cell
 from minewright.engine.kernels import layouts
 from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, SIDE, Field
 from minewright.engine.kernels.records import Box, allocate
+from minewright.engine.kernels.tables import ShapedField, link_cells
 from minewright.engine.kernels.writing import MAX_CELL_BYTES, ROW_SEPARATOR, write_board
 from minewright.engine.making.kernels.search import NO_MAX_BBBV
 from minewright.engine.measuring.kernels.zini import ZiniGame
 from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, SINGLE
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.position import Position
+from minewright.engine.shape import MAX_NEIGHBOURS, Geometry, Shape, geometry
 from minewright.engine.spec import TIERS, Logic, Spec
 
 TIER_CODES: dict[Logic | None, int] = {None: ANY_LOGIC} | {tier: SINGLE + rank for rank, tier in enumerate(TIERS)}
@@ -22,11 +24,12 @@ _NODES_KEPT = 200_000  # about 4 MB
 
 class Workspace:
     def __init__(self) -> None:
-        self.field = allocate(Field)
+        self.field = self._classic_field = allocate(Field)  # `field` is the one that last took a spec or a board
+        self._linked: Geometry | None = None
         self._renew_counter()
         self.zini_game = allocate(ZiniGame)
         self.position = allocate(Position)
-        self.numbers = np.zeros(9, np.int64)
+        self.numbers = np.zeros(MAX_NEIGHBOURS + 1, np.int64)
         self._bytes = np.zeros(MAX_CELLS * (MAX_CELL_BYTES + 2), np.uint8)
         self._bytes_view = self._bytes.data
         self._records: dict[type, Box] = {}
@@ -37,13 +40,27 @@ class Workspace:
             self._records[layout] = allocate(layout)
         return self._records[layout]
 
+    def take_shape(self, shape: Shape | None, width: int, height: int) -> None:
+        if shape is None:
+            self.field = self._classic_field
+            return
+        self.field, table = self.record(ShapedField), geometry(shape, width, height)
+        if table is not self._linked:
+            self._linked = None  # in case of an interrupt
+            link_cells(self.field, width, height, table.table, table.is_cell)
+            self._linked = table
+
     def take_spec(self, spec: Spec) -> None:
+        self.take_shape(spec.shape, spec.width, spec.height)
         click = spec.first_click.row * SIDE + spec.first_click.col
         layouts.prepare(self.field, spec.width, spec.height, spec.mines, click, 1 if spec.safety == "opening" else 0)
         logic, min_logic = TIER_CODES[spec.logic], TIER_CODES[spec.min_logic]
         layouts.aim(self.field, logic, min_logic, spec.min_bbbv or 0, spec.max_bbbv or NO_MAX_BBBV)
 
-    def take_board(self, width: int, height: int, layout: bytes, first_click: Cell | None) -> None:
+    def take_board(
+        self, width: int, height: int, layout: bytes, first_click: Cell | None, shape: Shape | None = None
+    ) -> None:
+        self.take_shape(shape, width, height)
         click = NO_CELL if first_click is None else first_click.row * SIDE + first_click.col
         layouts.put_board(self.field, width, height, click, layout)
 

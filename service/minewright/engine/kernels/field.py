@@ -17,6 +17,7 @@ from minewright.engine.kernels.tile import (
     has_cells,
     load,
     lowest_bit,
+    rectangle,
     repeat,
     size,
     store,
@@ -45,6 +46,7 @@ class Field:
     covered_mines: Plane  # not yet proven, and in truth a mine
     saved_safe: Plane  # the two above, at a checkpoint
     saved_mines: Plane
+    hidden: Plane  # a puzzle's cells that never show a number
     unproven: Plane
     blanks: Plane
     reached: Plane  # by a flood
@@ -74,6 +76,7 @@ class Field:
     width: int
     height: int
     mine_total: int
+    total_unknown: int  # 1 in a puzzle that does not give it
     click: int  # a cell, or NO_CELL
     clear_around: int  # 1 under the `opening` rule, 0 under `cell`
 
@@ -90,6 +93,25 @@ class Field:
     slots_click: int  # the click that `allowed` and the slots were made for
     slot_mark: Annotated[Array, np.uint16, MAX_CELLS]  # the cells that a deal draws from, in row-major order
     pool: Annotated[Array, np.uint16, MAX_CELLS]  # scratch: a list of cells
+    around: Annotated[Array, np.int64, 32]  # scratch: one cell's neighbours
+
+
+@kernel
+def lay_out_tiles(field: Field, width: int, height: int) -> None:
+    """Begin an empty board of a new size."""
+    field.width, field.height, field.slots = width, height, 0
+    # Windows reach past the board's own tiles, where a larger board may have left cells.
+    for word in range(PLANE_WORDS):
+        field.cells[word] = field.allowed[word] = field.mines[word] = field.choices[word] = field.unproven[word] = 0
+        field.covered_safe[word] = field.covered_mines[word] = field.blanks[word] = field.reached[word] = 0
+        field.hidden[word] = 0
+    field.tiles = 0
+    for top in range(0, height, TILE_ROWS):
+        for start in range(0, width, TILE_COLS):
+            word = word_of(top * SIDE + start)
+            store(field.cells, word, rectangle(0, height - top, 0, width - start))
+            field.tile_start[field.tiles] = word
+            field.tiles += 1
 
 
 @inline

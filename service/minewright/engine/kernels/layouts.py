@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from minewright.engine.kernels.compiling import entry, kernel
-from minewright.engine.kernels.field import PLANE_WORDS, SIDE, Field, clear, copy, mark_of, remove, word_of
+from minewright.engine.kernels.compiling import entry, inline, kernel
+from minewright.engine.kernels.field import SIDE, Field, clear, copy, has, lay_out_tiles, mark_of, remove, word_of
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array, Box
-from minewright.engine.kernels.tile import TILE_COLS, TILE_ROWS, rectangle, store
+from minewright.engine.kernels.tile import TILE_COLS
+from minewright.engine.kernels.touching import list_around
 from minewright.engine.kernels.windows import lay_out_windows
 
 
@@ -53,36 +55,32 @@ def take_layout(fields: Box, layout: Array) -> None:
 
 
 @kernel
-def _resize(field: Field, width: int, height: int) -> None:
-    if field.width == width and field.height == height:
-        return
-    field.width, field.height, field.slots = width, height, 0
-    # Windows reach past the board's own tiles, where a larger board may have left cells.
-    for word in range(PLANE_WORDS):
-        field.cells[word] = field.allowed[word] = field.mines[word] = field.choices[word] = field.unproven[word] = 0
-        field.covered_safe[word] = field.covered_mines[word] = field.blanks[word] = field.reached[word] = 0
-    field.tiles = 0
-    for top in range(0, height, TILE_ROWS):
-        for start in range(0, width, TILE_COLS):
-            word = word_of(top * SIDE + start)
-            store(field.cells, word, rectangle(0, height - top, 0, width - start))
-            field.tile_start[field.tiles] = word
-            field.tiles += 1
-    lay_out_windows(field)
+def _resize_classic(field: Field, width: int, height: int) -> None:
+    if field.width != width or field.height != height:
+        lay_out_tiles(field, width, height)
+        lay_out_windows(field)
+
+
+@inline
+def _keep_size(field: Field, width: int, height: int) -> None:
+    """A shaped field has its size from `link_cells`."""
+
+
+_resize = by_shape(_resize_classic, _keep_size)
 
 
 @kernel
 def _mark_allowed(field: Field) -> None:
     copy(field, field.cells, field.allowed)
-    click_row, click_col, reach = field.click // SIDE, field.click % SIDE, field.clear_around
+    if field.clear_around:
+        for index in range(list_around(field, field.click)):
+            remove(field.allowed, field.around[index])
+        remove(field.allowed, field.click)
+    # The `cell` rule deals on the click too, and moves that mine afterwards.
     slots = 0
     for row in range(field.height):
-        for col in range(field.width):
-            spared = abs(row - click_row) <= reach and abs(col - click_col) <= reach
-            if spared:
-                remove(field.allowed, row * SIDE + col)
-            # The `cell` rule deals on the whole grid, and moves a mine afterwards.
-            if not (spared and reach):
-                field.slot_mark[slots] = mark_of(row * SIDE + col)
-                slots += 1
+        for cell in range(row * SIDE, row * SIDE + field.width):
+            field.slot_mark[np.uint64(slots)] = mark_of(cell)
+            slots += has(field.allowed, cell)
     field.slots = slots
+    remove(field.allowed, field.click)

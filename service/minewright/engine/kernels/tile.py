@@ -5,11 +5,12 @@ the only file that speaks LLVM; the other kernels use tiles as sets, with `&`, `
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from minewright.engine.kernels.compiling import inline
@@ -131,6 +132,11 @@ def _emit_store(builder: Any, address: Any, index: Any, tile: Any) -> Any:
     return tile
 
 
+def _emit_store_as_is(builder: Any, address: Any, index: Any, tile: Any) -> Any:
+    builder.store(tile, address(index), align=4)
+    return tile
+
+
 def _emit_take_marks(builder: Any, address: Any, index: Any) -> Any:
     run = ir.VectorType(ir.IntType(8), _WORD.width)
     runs, zeros = builder.bitcast(address(index), run.as_pointer()), run([0] * run.count)
@@ -146,6 +152,9 @@ def _emit_take_marks(builder: Any, address: Any, index: Any) -> Any:
 take_marks: Callable[[Array, int], Tile] = _primitive(_TILE, 2, _emit_take_marks)  # from 512 bytes, which it zeroes
 load: Callable[[Array, int], Tile] = _primitive(_TILE, 2, _emit_load)
 store: Callable[[Array, int, Tile], Tile] = _primitive(_TILE, 3, _emit_store)
+# For tiles that are only ever read whole, and so can keep the order of the lanes.
+load_as_is: Callable[[Array, int], Tile] = _primitive(_TILE, 2, lambda b, address, at: b.load(address(at), align=4))
+store_as_is: Callable[[Array, int, Tile], Tile] = _primitive(_TILE, 3, _emit_store_as_is)
 repeat: Callable[[int], Tile] = _primitive(_TILE, 1, _emit_repeat)  # the same word in every row
 whole_rows: Callable[[int], Tile] = _primitive(_TILE, 1, _emit_whole_rows)  # row i is full if bit i is set
 used_rows: Callable[[Tile], int] = _primitive(types.int64, 1, _emit_used_rows)  # bit i is set if row i has a cell
@@ -158,6 +167,48 @@ right: Callable[[Tile, int], Tile] = _primitive(_TILE, 2, lambda b, tile, by: b.
 _leftmost: Callable[[Tile], Tile] = _primitive(_TILE, 1, lambda b, tile: b.and_(tile, b.sub(_EMPTY, tile)))
 bit_count: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.ctpop(word))
 lowest_bit: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.cttz(word, ir.IntType(1)(0)))
+
+
+class _PlacesType(types.SimpleIteratorType):
+    """A loop over a tile's cells, 64 at a time."""
+
+
+_WORDS = ir.VectorType(_WORD, TILE_ROWS // 2)
+_LOOP = ir.LiteralStructType([_WORD.as_pointer()] * 4)
+_PLACES = _PlacesType("places", types.int64)
+register_model(_PlacesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _LOOP))
+
+
+def _emit_places(builder: Any, tile: Any) -> Any:
+    words = builder.bitcast(_to_rows(builder, tile), _WORDS)
+    used = builder.bitcast(builder.icmp_unsigned("!=", words, _WORDS(None)), ir.IntType(_WORDS.count))
+    slots = [cgutils.alloca_once_value(builder, value) for value in (builder.zext(used, _WORD), _WORD(0), _WORD(0))]
+    slots.append(builder.bitcast(cgutils.alloca_once_value(builder, words), _WORD.as_pointer()))
+    return cgutils.pack_struct(builder, slots)
+
+
+def _emit_take_lowest(builder: Any, slot: Any) -> Any:
+    bits = builder.load(slot)
+    builder.store(builder.and_(bits, builder.sub(bits, _WORD(1))), slot)
+    return builder.cttz(bits, ir.IntType(1)(1))
+
+
+@lower_builtin("iternext", _PLACES)
+@iternext_impl(RefType.UNTRACKED)
+def _emit_next_place(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
+    words_left, bits_left, first_place, words = cgutils.unpack_tuple(builder, arguments[0], 4)
+    result.set_valid(True)
+    with builder.if_then(cgutils.is_null(builder, builder.load(bits_left))):
+        result.set_valid(cgutils.is_not_null(builder, builder.load(words_left)))
+        with builder.if_then(result.is_valid()):
+            word = _emit_take_lowest(builder, words_left)
+            builder.store(builder.load(builder.gep(words, [word])), bits_left)
+            builder.store(builder.mul(word, _WORD(_WORD.width)), first_place)
+    with builder.if_then(result.is_valid()):
+        result.yield_(builder.add(builder.load(first_place), _emit_take_lowest(builder, bits_left)))
+
+
+places: Callable[[Tile], Iterator[int]] = _primitive(_PLACES, 1, _emit_places)  # each cell's row × 32 + col, rising
 
 
 def _define_operator(symbol: Any, arity: int, emit: Callable[..., Any]) -> None:

@@ -101,6 +101,17 @@ def select_near(field: Field, among: Array, near: Array, touching: bool, target:
 
 
 @inline
+def list_around(field: Field, cell: int) -> int:
+    """Put a cell's neighbours in `field.around`, and return how many there are."""
+    listed = 0
+    for row in range(max(cell // SIDE - 1, 0), min(cell // SIDE + 2, field.height)):
+        for col in range(max(cell % SIDE - 1, 0), min(cell % SIDE + 2, field.width)):
+            field.around[listed] = row * SIDE + col
+            listed += row * SIDE + col != cell
+    return listed
+
+
+@inline
 def wake(field: Field, window: int) -> None:
     if not field.queued[window]:
         field.queued[window] = 1

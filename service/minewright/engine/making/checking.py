@@ -24,6 +24,7 @@ def checked(board: Board, spec: Spec) -> Board:
 def _fault(board: Board, spec: Spec) -> str | None:
     """The first term of the spec that the board breaks."""
     space, click, logic = workspace(), spec.first_click.row * SIDE + spec.first_click.col, TIER_CODES[spec.logic]
+    space.take_shape(board.shape, board.width, board.height)
     with_bbbv = spec.has_bbbv_range
     mines, on_click, near_click, grade, bbbv = measure_afresh(
         space.field, space.counter, board.width, board.height, click, board.layout, logic, with_bbbv

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from minewright.engine.errors import SearchExhausted
 from minewright.engine.making.kernels.search import try_each
 from minewright.engine.measuring.analysis import Stalls
-from minewright.engine.spec import MinStalls, Spec, spared_cells
+from minewright.engine.spec import MinStalls, Spec, allowed_cells, spared_cells
 from minewright.engine.workspace import workspace
 
 _MOST_LAYOUTS = 3_000_000
@@ -86,7 +86,7 @@ def _may_exist(spec: Spec, doubt: Doubt, steps: int) -> bool | None:
     """False only if it is proven that no board does; None while layouts are still being tried."""
     if needs_a_guess(spec):
         return False
-    allowed = spec.cells - spared_cells(spec)
+    allowed = allowed_cells(spec)
     fewer = min(spec.mines, allowed - spec.mines)
     if fewer > _MOST_LAYOUTS.bit_length() or math.comb(allowed, fewer) > _MOST_LAYOUTS or doubt.steps >= _MOST_STEPS:
         return True
@@ -107,7 +107,7 @@ def needs_a_guess(spec: Spec) -> bool:
     if spec.safety == "opening":
         return _odd_corridor(spec)
     around = spared_cells(replace(spec, safety="opening")) - 1
-    beyond = spec.cells - 1 - around
+    beyond = allowed_cells(spec) - around
     # A click that shows a number leads on only if the number and the total place every mine, or clear the cells beyond.
     number_helps = spec.mines in (around, around + beyond) or (spec.logic == "exact" and spec.mines < around and beyond)
     return not number_helps and (spec.mines > beyond or _odd_corridor(spec))
@@ -115,4 +115,4 @@ def needs_a_guess(spec: Spec) -> bool:
 
 def _odd_corridor(spec: Spec) -> bool:
     """Two cells side by side in a corridor two wide look the same to every number, so its mines must come in pairs."""
-    return 2 in (spec.width, spec.height) and spec.mines % 2 == 1
+    return spec.shape is None and 2 in (spec.width, spec.height) and spec.mines % 2 == 1

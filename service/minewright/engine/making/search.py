@@ -13,7 +13,7 @@ from minewright.engine.making.rated_stages import RATED_STAGES
 from minewright.engine.making.stages import ENDLESS, STAGES, movable_mines
 from minewright.engine.making.stages import Search as Search
 from minewright.engine.seeds import seed_key
-from minewright.engine.spec import MAX_SIDE, Spec, spared_cells
+from minewright.engine.spec import MAX_SIDE, Spec, allowed_cells
 from minewright.engine.workspace import workspace
 
 SEARCH_STEPS = 900_000_000  # 10 to 20 s of one core
@@ -34,19 +34,17 @@ def find_board(spec: Spec) -> Board:
 def deal_without_click(spec: Spec) -> Board:
     """The layout of a plain spec under the `cell` rule, before any click has moved a mine."""
     dealt = find_board(replace(spec, first_click=Cell(MAX_SIDE, MAX_SIDE)))  # off every board
-    return Board(spec.width, spec.height, dealt.layout, generation=dealt.generation)
+    return Board(spec.width, spec.height, dealt.layout, generation=dealt.generation, shape=spec.shape)
 
 
 def advance(spec: Spec, search: Search, steps: int = SLICE_STEPS) -> Board | None:
     """Search for about `steps` more. Returns the board once there is one, and again if called again."""
-    if spec.shape is not None:
-        raise NotImplementedError("The kernels take only classic boards.")
     if search.steps >= _DOUBT_STEPS and search.stage != "done" and not _worth_going_on(spec, search, steps):
         return None
     space, key = workspace(), seed_key(spec.seed)
     space.take_spec(spec)
     if search.layout:
-        space.take_board(spec.width, spec.height, search.layout, spec.first_click)
+        space.take_board(spec.width, spec.height, search.layout, spec.first_click, spec.shape)
     stages, budget = (RATED_STAGES, _rated_budget(spec)) if spec.is_rated else (STAGES, SEARCH_STEPS)
     pause = min(search.steps + steps, _REPAIR_STEPS if search.steps < _REPAIR_STEPS else ENDLESS, budget)
     while search.stage != "done" and search.steps < pause:
@@ -54,7 +52,9 @@ def advance(spec: Spec, search: Search, steps: int = SLICE_STEPS) -> Board | Non
     search.layout = space.layout(spec.width * spec.height)
     if search.stage == "done":
         generation = Generation("repair" if search.repairs else "rejection", search.deals + search.repairs)
-        return checked(Board(spec.width, spec.height, search.layout, spec.first_click, spec, generation), spec)
+        return checked(
+            Board(spec.width, spec.height, search.layout, spec.first_click, spec, generation, spec.shape), spec
+        )
     if search.steps >= budget:
         raise exhausted(spec, closest=search.closest)
     return None
@@ -79,5 +79,5 @@ def _worth_going_on(spec: Spec, search: Search, steps: int) -> bool:
 
 def _rated_budget(spec: Spec) -> int:
     """A rating out of reach is refused soon where the layouts are few."""
-    layouts = math.comb(spec.cells - spared_cells(spec), min(movable_mines(spec), 32))
+    layouts = math.comb(allowed_cells(spec), min(movable_mines(spec), 32))
     return min(SEARCH_STEPS, _DOUBT_STEPS + _STEPS_PER_LAYOUT * layouts)

@@ -13,12 +13,13 @@ from minewright.engine.making.doubt import Closest, Doubt
 from minewright.engine.making.kernels.mix import MOVES_PER_ROUND, mix
 from minewright.engine.making.kernels.repair import repair
 from minewright.engine.making.kernels.search import reject, steer
-from minewright.engine.spec import Spec, spared_cells
+from minewright.engine.spec import Spec, allowed_cells
 from minewright.engine.workspace import Workspace
 
 ENDLESS = 1 << 62
 
 _TRIAL_CELLS = 1_000_000  # what `auto` deals before it turns to repair: about 2 ms
+_SHAPED_TRIAL_CELLS = 200_000  # about as long as a repair of Expert's size takes
 _MAX_TRIAL_DEALS = 4096
 _REPAIR_PASSES = 200
 _MIX_CELLS = 60_000_000  # each round of mixing solves the whole board once
@@ -52,6 +53,8 @@ def _rejection_deals(spec: Spec) -> int:
         return ENDLESS if spec.method == "rejection" else 0
     if spec.is_preset and spec.min_logic is None and not spec.has_bbbv_range:
         return ENDLESS
+    if spec.shape is not None:
+        return min(_SHAPED_TRIAL_CELLS // spec.cells, _MAX_TRIAL_DEALS)
     # The share of solvable deals is about exp(−3.4 × mines⁴ / cells³): past this bound, under one in a thousand.
     if spec.no_guess and spec.mines**4 > 2 * spec.cells**3:
         return 0
@@ -59,7 +62,7 @@ def _rejection_deals(spec: Spec) -> int:
 
 
 def movable_mines(spec: Spec) -> int:
-    return min(spec.mines, spec.cells - spared_cells(spec) - spec.mines)
+    return min(spec.mines, allowed_cells(spec) - spec.mines)
 
 
 def _mix_rounds(spec: Spec) -> int:

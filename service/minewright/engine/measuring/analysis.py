@@ -45,9 +45,13 @@ class Analysis(Struct, frozen=True):
     ]
     openings: Annotated[int, Meta(description="Patches of touching blanks.")]
     islands: Annotated[int, Meta(description="Patches of touching numbers that no opening reveals.")]
-    zini: Annotated[int, Meta(description="Greedy ZiNi: the clicks needed with flags and chords.")]
+    zini: Annotated[
+        int | None, Meta(description="Greedy ZiNi: the clicks needed with flags and chords. Null for a shape.")
+    ]
     density: Annotated[float, Meta(description="Mines over cells.")]
-    number_counts: Annotated[list[int], Meta(description="How many safe cells show each of 0 to 8.")]
+    number_counts: Annotated[
+        list[int], Meta(description="How many safe cells show each number, from 0 to the highest possible.")
+    ]
     first_click_opens: Annotated[int | None, Meta(description="Cells that the first click reveals; null without one.")]
     logic: Annotated[
         Grade | None,
@@ -61,16 +65,15 @@ class Analysis(Struct, frozen=True):
         Meta(description="Only with `include`: every blank from which the spec's `logic`, or else `exact`, clears it."),
     ] = UNSET
     min_clicks: Annotated[
-        MinClicks | UnsetType, Meta(description="Only with `include`: the fewest clicks that win, and the moves.")
+        MinClicks | UnsetType | None,
+        Meta(description="Only with `include`: the fewest clicks that win, and the moves. Null for a shape."),
     ] = UNSET
 
 
 def analyze(board: Board, steps: int = EXACT_STEPS) -> Analysis:
     """With fewer `steps` than the full budget, running out raises TooComplex: the full budget might have decided."""
-    if board.shape is not None:
-        raise NotImplementedError("The kernels take only classic boards.")
     space = workspace()
-    space.take_board(board.width, board.height, board.layout, board.first_click)
+    space.take_board(board.width, board.height, board.layout, board.first_click, board.shape)
     opens = grade = stalls = rating = None
     if board.first_click is not None:
         opens, code, points, by_kind = play_out(space.field, space.counter, space.record(StallCount), steps)
@@ -80,15 +83,16 @@ def analyze(board: Board, steps: int = EXACT_STEPS) -> Analysis:
         if code < GUESS:
             stalls, rating = Stalls(*by_kind), points
     bbbv, openings, islands, zini = measure(space.field, space.zini_game, space.numbers)
-    number_counts = space.numbers.tolist()
-    cells = board.width * board.height
+    classic = board.shape is None
+    number_counts = space.numbers[: 9 if classic else board.geometry.most + 1].tolist()
+    cells = len(board.layout) if classic else board.geometry.cells
     mines = cells - sum(number_counts)
     return Analysis(
         bbbv,
-        bbbv_percentile(board.width, board.height, mines, bbbv),
+        bbbv_percentile(board.width, board.height, mines, bbbv) if classic else None,
         openings,
         islands,
-        zini,
+        zini if classic else None,
         round(mines / cells, 4),
         number_counts,
         opens,

@@ -16,6 +16,7 @@ from minewright.engine.measuring.starts import StartSearch, advance_starts
 Found: TypeAlias = dict[str, Any]
 """Fields of an `Analysis`, by name."""
 
+_CLASSIC_ONLY = ("min_clicks",)  # null for a shape
 _STEPS_AT_A_TIME = 2_000_000  # so that a program can be interrupted
 
 
@@ -40,8 +41,9 @@ _ADVANCE: dict[Extra, Callable[[Board, Any, int], object]] = {
 
 def advance_extras(board: Board, include: Include, extras: Extras, steps: int) -> Found | None:
     """Work for about `steps` more on each. Returns the fields once all are in."""
-    found: Found = {name: _ADVANCE[name](board, getattr(extras, name), steps) for name in include}
-    return None if any(value is None for value in found.values()) else found
+    wanted = [name for name in include if board.shape is None or name not in _CLASSIC_ONLY]
+    found: Found = {name: _ADVANCE[name](board, getattr(extras, name), steps) for name in wanted}
+    return None if any(value is None for value in found.values()) else {name: found.get(name) for name in include}
 
 
 def find_extras(board: Board, include: Include) -> Found:

@@ -24,7 +24,7 @@ def advance_starts(board: Board, search: StartSearch, steps: int) -> list[Cell] 
         if search.steps >= _MOST_STEPS:
             raise TooComplex("This board has too many hard openings to try them all: leave out starts.", "include")
         space, verdicts = workspace(), bytearray(search.verdicts or bytes([UNTRIED]) * len(board.layout))
-        space.take_board(board.width, board.height, board.layout, None)
+        space.take_board(board.width, board.height, board.layout, None, board.shape)
         tier = TIER_CODES[(board.spec and board.spec.logic) or "exact"]
         search.steps += try_openings(
             space.field, space.counter, space.record(Blanks), np.frombuffer(verdicts, np.uint8), tier, steps

@@ -1,9 +1,10 @@
 """Measuring a finished board for its last check."""
 
 from minewright.engine.kernels.compiling import entry
-from minewright.engine.kernels.field import SIDE, Field, count, has_at
+from minewright.engine.kernels.field import Field, count, has
 from minewright.engine.kernels.layouts import put_board
 from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.touching import count_around
 from minewright.engine.measuring.kernels.metrics import bbbv
 from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, SINGLE
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
@@ -16,9 +17,7 @@ def measure_afresh(
     """The mines: in all, on the click, and on or around it. Then the grade up to `logic`, and the 3BV if wanted."""
     field: Field = fields[0]
     put_board(fields, width, height, click, layout)
-    row, col, near_click = click // SIDE, click % SIDE, 0
-    for near in range(9):
-        near_click += has_at(field, field.mines, row + near // 3 - 1, col + near % 3 - 1)
-    mines, on_click = count(field, field.mines), has_at(field, field.mines, row, col)
+    mines, on_click = count(field, field.mines), has(field.mines, click)
+    near_click = on_click + count_around(field, field.mines, click) if has(field.cells, click) else 0
     tier = ANY_LOGIC if logic == ANY_LOGIC else grade(field, counters[0], SINGLE, logic, EXACT_STEPS)
     return mines, on_click, near_click, tier, bbbv(field) if with_bbbv else 0

@@ -11,7 +11,7 @@ from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import NO_CELL, SIDE, Field, Plane, copy, flip, has, subtract, unite
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.kernels.tile import TILE_COLS, load, rectangle, store
-from minewright.engine.kernels.windows import select_near
+from minewright.engine.kernels.touching import select_near
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import STEER_STAGE, below, pick, start_stream
 from minewright.engine.making.kernels.search import NO_MAX_BBBV

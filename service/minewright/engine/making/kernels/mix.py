@@ -21,9 +21,8 @@ from minewright.engine.kernels.field import (
     unite,
 )
 from minewright.engine.kernels.records import Box
-from minewright.engine.kernels.windows import any_awake, next_awake, wake_at
 from minewright.engine.making.kernels.draws import MIX_STAGE, below, start_stream
-from minewright.engine.making.kernels.resume import save_checkpoint, still_solvable, wake_blocks
+from minewright.engine.making.kernels.resume import note_blocks, save_checkpoint, still_solvable, wake_blocks
 from minewright.engine.reasoning.kernels.deduce import (
     OVERLAP,
     start_game,
@@ -55,7 +54,7 @@ def _mix_round(field: Field, tier: int) -> None:
     field.steps += cells // 2
     if mines == 0 or mines == cells:
         return
-    _note_block_windows(field, cells)
+    note_blocks(field, cells)
     start_game(field)
     save_checkpoint(field, field.choices, tier)
     unite(field, field.saved_safe, field.saved_mines, field.unproven)
@@ -118,16 +117,6 @@ def _put_mines_first(field: Field, cells: int) -> int:
             field.pool[index], field.pool[mines] = field.pool[mines], field.pool[index]
             mines += 1
     return mines
-
-
-@inline
-def _note_block_windows(field: Field, cells: int) -> None:
-    for index in range(cells):
-        wake_at(field, field.pool[index])
-    field.block_windows = 0
-    while any_awake(field):
-        field.block_window[field.block_windows] = next_awake(field)
-        field.block_windows += 1
 
 
 @inline

@@ -6,15 +6,28 @@ and play carries on from where it stopped.
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import NO_CELL, Field, count, flip, has, unite
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Box
-from minewright.engine.kernels.windows import select_near, wake_at
+from minewright.engine.kernels.touching import select_near, wake_at
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import REPAIR_STAGE, pick, start_stream
 from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, OVERLAP, cleared, deduce, mark_numbers, start_game
 
-# A pass is the smallest slice of a repair; this keeps one to some tens of milliseconds on the largest board.
-_SWAPS_PER_PASS = 4096
 _FAIR_SAMPLE = 16
+
+
+@inline
+def _classic_swaps(field: Field) -> int:
+    return 4096
+
+
+@inline
+def _shaped_swaps(field: Field) -> int:
+    return 256
+
+
+# A pass is the smallest slice of a repair; this keeps one to some tens of milliseconds on the largest board.
+_swaps_per_pass = by_shape(_classic_swaps, _shaped_swaps)
 
 
 @entry
@@ -39,7 +52,7 @@ def _repair_pass(field: Field) -> int:
     start_game(field)
     deduce(field, tier)
     swaps = 0
-    while swaps < min(_SWAPS_PER_PASS, field.width * field.height) and not cleared(field):
+    while swaps < min(_swaps_per_pass(field), field.width * field.height) and not cleared(field):
         stuck, partner = _pick_stuck_cell(field), _pick_partner(field)
         if stuck == NO_CELL or partner == NO_CELL:
             # Swaps have buried the numbers that led here. The next pass stalls somewhere that a player can reach.

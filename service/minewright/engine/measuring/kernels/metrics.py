@@ -2,6 +2,7 @@
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import Field, clear, count, flip, has, subtract
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array
 from minewright.engine.kernels.tile import (
     Tile,
@@ -14,16 +15,16 @@ from minewright.engine.kernels.tile import (
     size,
     up,
 )
+from minewright.engine.kernels.touching import forget_work, select_near, wake_at
 from minewright.engine.kernels.windows import (
     any_awake,
     next_awake,
     owned,
-    select_near,
     toggle,
     view,
-    wake_at,
     wake_neighbours,
 )
+from minewright.engine.measuring.kernels import table_metrics
 
 
 @kernel
@@ -44,6 +45,7 @@ def bbbv(field: Field) -> int:
 def count_patches(field: Field, plane: Array) -> int:
     """Count the plane's patches of touching cells, emptying it."""
     patches = 0
+    forget_work(field)
     clear(field, field.reached)
     for window in range(field.windows):
         while has_cells(view(field, plane, window)):
@@ -55,7 +57,7 @@ def count_patches(field: Field, plane: Array) -> int:
 
 
 @inline
-def _flood(field: Field, plane: Array, window: int, patch: Tile) -> None:
+def _flood_tile(field: Field, plane: Array, window: int, patch: Tile) -> None:
     """Grow `patch` through the plane within one window, and move it from there to `field.reached`."""
     within = view(field, plane, window)
     while True:
@@ -71,11 +73,19 @@ def _flood(field: Field, plane: Array, window: int, patch: Tile) -> None:
 
 
 @inline
+def _flood_tile_on(field: Field, plane: Array, window: int) -> None:
+    _flood_tile(field, plane, window, view(field, field.reached, window))
+
+
+_flood = by_shape(_flood_tile, table_metrics.flood)
+_flood_on = by_shape(_flood_tile_on, table_metrics.flood_on)
+
+
+@inline
 def _spread(field: Field, plane: Array) -> None:
     """Carry a flood on through the windows that it has woken."""
     while any_awake(field):
-        window = next_awake(field)
-        _flood(field, plane, window, view(field, field.reached, window))
+        _flood_on(field, plane, next_awake(field))
 
 
 @kernel
@@ -83,6 +93,7 @@ def first_click_opens(field: Field) -> int:
     select_near(field, field.cells, field.mines, False, field.blanks)
     if not has(field.blanks, field.click):
         return 1
+    forget_work(field)
     clear(field, field.reached)
     flip(field.blanks, field.click)
     flip(field.reached, field.click)
@@ -108,7 +119,7 @@ def _neighbour_sums(mines: Tile) -> tuple[Tile, Tile, Tile, Tile]:
 
 
 @kernel
-def count_numbers(field: Field, counts: Array) -> None:
+def _count_numbers_in_tiles(field: Field, counts: Array) -> None:
     """Add to `counts[n]` the safe cells that show n."""
     for window in range(field.windows):
         mines = view(field, field.mines, window)
@@ -118,3 +129,6 @@ def count_numbers(field: Field, counts: Array) -> None:
         for n in range(8):
             showing = (ones if n & 1 else ~ones) & (twos if n & 2 else ~twos) & (fours if n & 4 else ~fours)
             counts[n] += size(safe & showing & ~eights)
+
+
+count_numbers = by_shape(_count_numbers_in_tiles, table_metrics.count_numbers)

@@ -9,10 +9,12 @@ import numpy as np
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import Field, clear, count, subtract
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array
 from minewright.engine.kernels.tile import around, has_cells, repeat
 from minewright.engine.kernels.windows import inner, toggle, view, wake, wake_neighbours
 from minewright.engine.points import STALL_POINTS
+from minewright.engine.reasoning.kernels import table_rules
 from minewright.engine.reasoning.kernels.deduce import (
     EXACT,
     GUESS,
@@ -74,14 +76,14 @@ def rate(field: Field, counter: LayoutCounter, found: StallCount, highest: int, 
             return min(SUBSET + hardest, EXACT)
         if found.rating > ceiling:
             return ABOVE_CEILING
-        turn = _take_turn(field, counter, found, highest)
+        turn = take_turn(field, counter, found, highest)
         if turn < 0:
             return GUESS if turn == _NO_TURN else UNDECIDED
         stall, covered_before = max(stall, turn), covered
 
 
 @inline
-def _take_turn(field: Field, counter: LayoutCounter, found: StallCount, highest: int) -> int:
+def take_turn(field: Field, counter: LayoutCounter, found: StallCount, highest: int) -> int:
     """Apply every deduction of the first kind that has any, and return that kind."""
     for tier in range(SUBSET, min(highest, OVERLAP) + 1):
         if _apply_pairs(field, tier):
@@ -97,7 +99,7 @@ def _take_turn(field: Field, counter: LayoutCounter, found: StallCount, highest:
 
 
 @kernel
-def _apply_pairs(field: Field, tier: int) -> bool:
+def _apply_pairs_in_tiles(field: Field, tier: int) -> bool:
     """Prove what pairs of numbers prove in this position. No window sees what another proves in the same turn."""
     proven, any_proven = field.choices, False
     clear(field, proven)
@@ -119,3 +121,6 @@ def _apply_pairs(field: Field, tier: int) -> bool:
     subtract(field, field.covered_safe, proven, field.covered_safe)
     subtract(field, field.covered_mines, proven, field.covered_mines)
     return any_proven
+
+
+_apply_pairs = by_shape(_apply_pairs_in_tiles, table_rules.apply_pairs)

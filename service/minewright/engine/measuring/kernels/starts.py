@@ -7,7 +7,8 @@ from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import SIDE, Field, Plane, clear, count, flip, has, nth_cell, subtract, unite
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.kernels.tile import has_cells
-from minewright.engine.kernels.windows import any_awake, inner, next_awake, select_near, view
+from minewright.engine.kernels.touching import select_near
+from minewright.engine.kernels.windows import any_awake, inner, next_awake, view
 from minewright.engine.measuring.kernels.metrics import first_click_opens
 from minewright.engine.reasoning.kernels.deduce import (
     EXACT,

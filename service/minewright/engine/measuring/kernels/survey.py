@@ -1,12 +1,13 @@
 """Measuring boards: one in full, or a block of deals into histograms."""
 
-from minewright.engine.kernels.compiling import entry
+from minewright.engine.kernels.compiling import entry, inline
 from minewright.engine.kernels.field import Field, count
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.measuring.kernels.metrics import count_numbers, count_patches, first_click_opens, mark_units
 from minewright.engine.measuring.kernels.stalls import NO_CEILING, StallCount, rate
-from minewright.engine.measuring.kernels.zini import zini
+from minewright.engine.measuring.kernels.zini import ZiniGame, zini
 from minewright.engine.reasoning.kernels.deduce import EXACT, SINGLE
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
@@ -16,15 +17,23 @@ BBBV, BBBV_NO_GUESS, OPENINGS, FIRST_CLICK_OPENS, TOTALS, HIGHEST_NUMBER, GRADES
 TALLY_ROWS = 8
 
 
+@inline
+def _no_zini(field: Field, game: ZiniGame) -> int:
+    return 0
+
+
+_zini = by_shape(zini, _no_zini)
+
+
 @entry
 def measure(fields: Box, games: Box, number_counts: Array) -> tuple[int, int, int, int]:
     """3BV, openings, islands and ZiNi."""
     field: Field = fields[0]
-    for number in range(9):
+    for number in range(len(number_counts)):
         number_counts[number] = 0
     count_numbers(field, number_counts)
     mark_units(field)
-    clicks, lone_numbers = zini(field, games[0]), count(field, field.choices)
+    clicks, lone_numbers = _zini(field, games[0]), count(field, field.choices)
     openings = count_patches(field, field.blanks)
     return openings + lone_numbers, openings, count_patches(field, field.choices), clicks
 

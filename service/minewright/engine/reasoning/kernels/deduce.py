@@ -2,8 +2,11 @@
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import Field, copy, is_empty, remove, subtract
+from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array
+from minewright.engine.kernels.tables import ShapedField
 from minewright.engine.kernels.tile import Tile, has_cells, repeat
+from minewright.engine.kernels.touching import forget_work, wake_at
 from minewright.engine.kernels.windows import (
     any_awake,
     inner,
@@ -11,17 +14,17 @@ from minewright.engine.kernels.windows import (
     square,
     toggle,
     view,
-    wake_at,
     wake_neighbours,
 )
+from minewright.engine.reasoning.kernels import table_rules
 from minewright.engine.reasoning.kernels.rules import coin_tosses, proven_alone, proven_apart, proven_side_by_side
-
-ANY_LOGIC, SINGLE, SUBSET, OVERLAP, EXACT, GUESS, UNDECIDED = range(7)
+from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, EXACT, GUESS, OVERLAP, SINGLE, SUBSET, UNDECIDED  # noqa: F401
 
 
 @inline
 def start_game(field: Field) -> None:
     """Cover everything, then make the first click."""
+    forget_work(field)
     copy(field, field.mines, field.covered_mines)
     subtract(field, field.cells, field.mines, field.covered_safe)
     remove(field.covered_safe, field.click)
@@ -32,12 +35,15 @@ def start_game(field: Field) -> None:
 def mark_numbers(field: Field, target: Array) -> None:
     """The cells revealed so far."""
     subtract(field, field.cells, field.mines, target)
+    subtract(field, target, field.hidden, target)
     subtract(field, target, field.covered_safe, target)
 
 
 @inline
 def cleared(field: Field) -> bool:
     """Once every mine is proven, the rest is safe."""
+    if field.total_unknown:
+        return is_empty(field, field.covered_safe) and is_empty(field, field.covered_mines)
     return is_empty(field, field.covered_safe) or is_empty(field, field.covered_mines)
 
 
@@ -48,7 +54,7 @@ def deduce(field: Field, tier: int) -> None:
 
 
 @kernel
-def deduce_in_window(field: Field, window: int, tier: int) -> None:
+def _deduce_in_tile(field: Field, window: int, tier: int) -> None:
     """Prove all that the numbers in one window can, trying the cheap rules first."""
     safe, mines = view(field, field.covered_safe, window), view(field, field.covered_mines, window)
     not_mines = inner(field, window) & ~view(field, field.mines, window)
@@ -72,6 +78,9 @@ def deduce_in_window(field: Field, window: int, tier: int) -> None:
     field.steps += steps
 
 
+deduce_in_window = by_shape(_deduce_in_tile, table_rules.deduce_in_window)
+
+
 @inline
 def mark_proven(field: Field, window: int, proven: Tile) -> None:
     safe, mines = view(field, field.covered_safe, window), view(field, field.covered_mines, window)
@@ -82,12 +91,21 @@ def mark_proven(field: Field, window: int, proven: Tile) -> None:
 
 
 @kernel
-def has_coin_toss(field: Field) -> bool:
+def _has_coin_toss(field: Field) -> bool:
     """Whether the layout holds a forced 50/50. This spares a third of Expert's deals a solve."""
     for window in range(field.windows):  # noqa: SIM110 (kernels have no generators)
         if has_coin_toss_in(field, window):
             return True
     return False
+
+
+@inline
+def not_looked_for(field: ShapedField) -> bool:
+    """On a shape, looking for a 50/50 would cost more than the solves that it spares."""
+    return False
+
+
+has_coin_toss = by_shape(_has_coin_toss, not_looked_for)
 
 
 @inline

@@ -1,8 +1,9 @@
 """Grading a field: the rules first, and counting only when they stall."""
 
-from minewright.engine.kernels.compiling import kernel
-from minewright.engine.kernels.field import SIDE, Field, count, has_at, list_cells, remove
-from minewright.engine.kernels.windows import select_near, wake_all, wake_at
+from minewright.engine.kernels.compiling import inline, kernel
+from minewright.engine.kernels.field import Field, count, has, list_cells, remove
+from minewright.engine.kernels.forms import by_shape
+from minewright.engine.kernels.touching import list_around, select_near, wake_all, wake_at
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
 from minewright.engine.reasoning.kernels.deduce import (
     EXACT,
@@ -59,11 +60,25 @@ def grade(field: Field, counter: LayoutCounter, lowest: int, highest: int, budge
     return EXACT
 
 
+@inline
+def _classic_limit(field: Field, counter: LayoutCounter) -> None:
+    """Lower than the counter's own, and fixed by the seeds that users hold."""
+    counter.most_open = MAX_OPEN_CLUES
+
+
+@inline
+def _counters_limit(field: Field, counter: LayoutCounter) -> None:
+    pass
+
+
+_limit_open_clues = by_shape(_classic_limit, _counters_limit)
+
+
 @kernel
 def count_once(field: Field, counter: LayoutCounter, node_limit: int) -> int:
     """Prove what holds in every layout: by the clues alone if that gives anything, else with the mine total."""
     begin(counter, node_limit)
-    counter.most_open = MAX_OPEN_CLUES
+    _limit_open_clues(field, counter)
     _describe_frontier(field, counter)
     status = build_graph(counter, 0) if arrange(counter) else -1
     field.steps += _STEPS_PER_CLUE * counter.clues + STEPS_PER_NODE * counter.nodes
@@ -72,6 +87,8 @@ def count_once(field: Field, counter: LayoutCounter, node_limit: int) -> int:
     give_verdicts(counter)
     if _apply_verdicts(field, counter):
         return BY_CLUES
+    if field.total_unknown:
+        return STUCK
 
     mines = count(field, field.covered_mines)
     interior = mines + count(field, field.covered_safe) - counter.unknowns
@@ -96,12 +113,11 @@ def _describe_frontier(field: Field, counter: LayoutCounter) -> None:
     for index in range(list_cells(field, field.choices)):
         clue = field.pool[index]
         add_clue(counter, clue, 0)
-        for row in range(clue // SIDE - 1, clue // SIDE + 2):
-            for col in range(clue % SIDE - 1, clue % SIDE + 2):
-                mine = has_at(field, field.covered_mines, row, col)
-                if mine | has_at(field, field.covered_safe, row, col):
-                    counter.need[index] += mine
-                    add_member(counter, row * SIDE + col)
+        for listed in range(list_around(field, clue)):
+            cell = field.around[listed]
+            if has(field.covered_mines, cell) | has(field.covered_safe, cell):
+                counter.need[index] += has(field.covered_mines, cell)
+                add_member(counter, cell)
     field.steps += 4 * field.windows
 
 
