@@ -77,7 +77,7 @@ class Kernels:
 
 
 def _stages_of_task(task: Task) -> Collection[str]:
-    if not isinstance(task, BoardTask) or task.include or task.spec.is_rated:
+    if not isinstance(task, BoardTask) or task.include or task.spec.is_rated or task.spec.shape is not None:
         return STAGES
     spec = task.spec
     only_deals = spec.is_preset and spec.method != "repair" and not spec.min_logic and not spec.has_bbbv_range

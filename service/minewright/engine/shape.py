@@ -136,6 +136,11 @@ def resolve_shape(given: ShapeLike | None, width: int, height: int) -> Shape | N
     return None if given is None else geometry(_typed(given), width, height).shape
 
 
+def highest_number(shape: Shape | None, width: int, height: int) -> int:
+    """Where a list with an entry for each number ends. On a classic board that is 8, however small it is."""
+    return 8 if shape is None else geometry(shape, width, height).most
+
+
 def mask_size(given: ShapeLike | None) -> tuple[int, int] | None:
     """The width and height that a shape's mask gives, if it has one. They may be out of range."""
     mask = None if given is None else _typed(given).mask

@@ -14,6 +14,7 @@ from minewright.engine.measuring.min_clicks import MinClicks
 from minewright.engine.measuring.percentiles import bbbv_percentile
 from minewright.engine.reasoning.kernels.deduce import GUESS, UNDECIDED
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
+from minewright.engine.shape import highest_number
 from minewright.engine.workspace import TIER_CODES, workspace
 
 Grade: TypeAlias = Literal["single", "subset", "overlap", "exact", "guess"]
@@ -84,7 +85,7 @@ def analyze(board: Board, steps: int = EXACT_STEPS) -> Analysis:
             stalls, rating = Stalls(*by_kind), points
     bbbv, openings, islands, zini = measure(space.field, space.zini_game, space.numbers)
     classic = board.shape is None
-    number_counts = space.numbers[: 9 if classic else board.geometry.most + 1].tolist()
+    number_counts = space.numbers[: highest_number(board.shape, board.width, board.height) + 1].tolist()
     cells = len(board.layout) if classic else board.geometry.cells
     mines = cells - sum(number_counts)
     return Analysis(

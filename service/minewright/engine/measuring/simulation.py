@@ -23,13 +23,14 @@ from minewright.engine.playing.autoplay import AutoGame
 from minewright.engine.playing.kernels.autoplay import deal_board
 from minewright.engine.reasoning.kernels.deduce import GUESS, UNDECIDED
 from minewright.engine.seeds import derived_seed, seed_key
+from minewright.engine.shape import MAX_NEIGHBOURS, Shape, highest_number
 from minewright.engine.spec import Logic, Safety, Spec
 from minewright.engine.workspace import TIER_CODES, workspace
 
 _BLOCK_CELLS = 1 << 18  # fixed: the counts for a seed depend on it
 _MAX_BLOCK_BOARDS = 4096
+_SHAPED_BLOCK_SHRINKS = 16  # a shaped board is that much slower, and a block cannot be interrupted
 _HIGHEST_RATING = 1000  # far above any deal's; on a tiny board a rating can pass the number of cells
-_WINS = survey.TOTALS, 9  # in a tally, after the totals of the numbers 0 to 8
 Z_95 = 1.959964
 
 
@@ -75,6 +76,7 @@ class SimulationSpec(Struct, frozen=True, omit_defaults=True):
     logic: Annotated[Logic, Meta(description="The tier that counts as no-guess.")]
     seed: Annotated[str, Meta(description="The seed, whether given or drawn.")]
     play: Annotated[bool, Meta(description="Present, and true, if the deals were played out.")] = False
+    shape: Annotated[Shape | None, Meta(description="Present if the boards are not classic.")] = None
 
 
 class Statistics(Struct, frozen=True, omit_defaults=True):
@@ -86,7 +88,7 @@ class Statistics(Struct, frozen=True, omit_defaults=True):
     grades: Annotated[dict[Grade, int], Meta(description="Boards by grade, up to `logic`; `guess` holds the rest.")]
     undecided: Annotated[int, Meta(description="Boards, in no grade, on which the exact search ran out of budget.")]
     measures: Annotated[Measures, Meta(description="Histograms and their summaries.")]
-    number_counts: Annotated[list[int], Meta(description="How many safe cells in all showed each of 0 to 8.")]
+    number_counts: Annotated[list[int], Meta(description="How many safe cells in all showed each number, from 0.")]
     boards_with_7_or_8: Annotated[int, Meta(description="Boards that had a 7 or an 8.")]
     boards_with_8: Annotated[int, Meta(description="Boards that had an 8.")]
     opened_single_cell: Annotated[int, Meta(description="Boards whose first click revealed one cell.")]
@@ -108,7 +110,13 @@ def block_count(spec: Spec, boards: int) -> int:
 
 
 def _block_size(spec: Spec) -> int:
-    return min(_BLOCK_CELLS // spec.cells, _MAX_BLOCK_BOARDS)
+    boards = min(_BLOCK_CELLS // spec.cells, _MAX_BLOCK_BOARDS)
+    return boards if spec.shape is None else max(1, boards // _SHAPED_BLOCK_SHRINKS)
+
+
+def _wins_place(spec: Spec) -> tuple[int, int]:
+    """In a tally, after the totals of the numbers."""
+    return survey.TOTALS, 9 if spec.shape is None else MAX_NEIGHBOURS + 1
 
 
 def empty_tally(spec: Spec) -> Array:
@@ -142,7 +150,7 @@ def play_block(
             game.take_turn()
             if game.playing and must_stop():
                 return Playing(number, game.view.cells)
-        tally[_WINS] += game.won
+        tally[_wins_place(spec)] += game.won
         if must_stop():
             return Playing(number + 1)
     return None
@@ -196,12 +204,12 @@ def summarise(spec: Spec, tally: Array, play: bool = False) -> Statistics:
         grades={grade: grades[code] for code, grade in GRADES.items() if code <= top or code == GUESS},
         undecided=grades[UNDECIDED],
         measures=Measures(*map(measure_of, histograms)),
-        number_counts=tally[survey.TOTALS, :9].tolist(),
+        number_counts=tally[survey.TOTALS, : highest_number(spec.shape, spec.width, spec.height) + 1].tolist(),
         boards_with_7_or_8=highest[7] + highest[8],
         boards_with_8=highest[8],
         opened_single_cell=opens[1],
-        cleared_by_first_click=opens[spec.cells - spec.mines],
-        wins=wilson(int(tally[_WINS]), boards) if play else None,
+        cleared_by_first_click=opens[spec.geometry.cells - spec.mines],
+        wins=wilson(int(tally[_wins_place(spec)]), boards) if play else None,
     )
 
 
