@@ -13,7 +13,7 @@ spec:
       metadata: {address: "redis.minewright.svc:6379", listName: "minewright:v2:unfinished", listLength: "1"}
     # The parts of simulations that another worker could take.
     - type: redis
-      metadata: {address: "redis.minewright.svc:6379", listName: "rq:queue:minewright-v2-spare", listLength: "4"}
+      metadata: {address: "redis.minewright.svc:6379", listName: "rq:queue:minewright-v3-spare", listLength: "4"}
     # Players' boards go by too fast for any list to show them.
     - type: cpu
       metricType: Utilization

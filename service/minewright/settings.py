@@ -5,7 +5,6 @@ import ipaddress
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
-from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct
@@ -149,11 +148,6 @@ def _convert(name: str, value: object) -> Any:
 
 
 def _check(settings: Settings) -> None:
-    try:
-        ZoneInfo(settings.daily_timezone)
-    except (KeyError, ValueError, OSError):
-        zone = quoted(settings.daily_timezone)
-        raise _wrong("daily_timezone", f"must be an IANA zone such as Europe/Paris, not {zone}.") from None
     for origin in settings.origins:
         if not _ORIGIN.fullmatch(origin):
             raise _wrong("cors_origins", f"must be * or origins such as https://example.com, not {quoted(origin)}.")

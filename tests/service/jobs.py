@@ -39,10 +39,10 @@ def served_by_a_worker(api):
     return source(api.post("/v1/boards", json=SEEDED)) == "worker"
 
 
-def send(api, path, body, headers=None):
+def send(api, path, body, headers=None, method="POST"):
     """A connection whose request has been sent, and not yet answered. Closing it hangs up."""
     connection = http.client.HTTPConnection(api.base_url.host, api.base_url.port, timeout=60)
-    connection.request("POST", path, json.dumps(body), {"Content-Type": "application/json", **(headers or {})})
+    connection.request(method, path, body and json.dumps(body), {"Content-Type": "application/json", **(headers or {})})
     return connection
 
 

@@ -25,8 +25,10 @@ def sent_by(addresses):
     return {"X-Forwarded-For": addresses}
 
 
-def test_keys_guard_the_costly_routes_and_limit_long_jobs(stack):
-    server = stack.start_api(with_redis=False, api_keys=", ".join(KEYS), trusted_proxies="127.0.0.1", log_level="debug")
+def test_keys_guard_the_costly_routes_and_each_is_a_client(stack):
+    server = stack.start_api(
+        False, api_keys=", ".join(KEYS), trusted_proxies="127.0.0.1", log_level="debug", max_backlog=3
+    )
     with client_for(server) as api:
         guarded = [
             ("POST", "/v1/batches", BATCH),
@@ -45,14 +47,10 @@ def test_keys_guard_the_costly_routes_and_limit_long_jobs(stack):
         assert api.get("/openapi.json").json()["paths"]["/metrics"]["get"]["security"] == [{"key": []}]
 
         def start_long_job(headers):
-            reply = api.post("/v1/boards", json=ENDLESS, headers={"Prefer": "wait=1", **headers})
-            if reply.status_code == 429:
-                return "busy"
-            return (
-                "busy" if (api.get(reply.headers["location"]).json()["error"] or {}).get("code") == "busy" else "held"
-            )
+            reply = api.post("/v1/boards", json=ENDLESS, headers={"Prefer": "wait=0", **headers})
+            return {202: "held", 429: "busy"}[reply.status_code]
 
-        assert [start_long_job(sent_by("192.0.2.1")) for _ in range(3)] == ["held", "held", "busy"]
+        assert [start_long_job(sent_by("192.0.2.1")) for _ in range(4)] == ["held"] * 3 + ["busy"]
         assert start_long_job(sent_by("192.0.2.2")) == "held"
         assert start_long_job(sent_by("192.0.2.1") | bearer(KEYS[0])) == "held"
     server.stop()

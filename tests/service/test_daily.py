@@ -1,4 +1,6 @@
+import zoneinfo
 from datetime import UTC, date, datetime, timedelta
+from importlib.resources import files
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -87,3 +89,15 @@ def test_days_turn_over_in_the_time_zone():
     assert spring.ends_at.timestamp() - spring.starts_at.timestamp() == 23 * 3600
     no_midnight = calendar("America/Havana").day(date(2024, 3, 10), "expert", "classic")
     assert no_midnight.starts_at == datetime(2024, 3, 10, 1, tzinfo=ZoneInfo("America/Havana"))
+
+
+def test_time_zones_do_not_come_from_the_system(tmp_path):
+    (tmp_path / "Asia").mkdir()
+    (tmp_path / "Asia/Yakutsk").write_bytes(files("tzdata").joinpath("zoneinfo/UTC").read_bytes())
+    zoneinfo.reset_tzpath([tmp_path])
+    try:
+        assert ZoneInfo.no_cache("Asia/Yakutsk").utcoffset(datetime(2024, 1, 1)) == timedelta(0)
+        day = Calendar(Settings(daily_timezone="Asia/Yakutsk")).day(date(2024, 1, 1), None, "ranked")
+    finally:
+        zoneinfo.reset_tzpath()
+    assert day.ends_at.isoformat() == "2024-01-02T00:00:00+09:00"

@@ -39,6 +39,11 @@ spec = { min_bbbv = 100 }
 spec = { difficulty = "beginner", no_guess = true }
 timezone = "Asia/Tokyo"
 per_player = true
+
+[local]
+spec = { difficulty = "beginner" }
+timezone = "player"
+lives = 3
 """
 TOKYO_MIDNIGHT = datetime.fromisoformat("2026-03-02T00:00:00+09:00").timestamp()
 ROTATION = "2026-02-01=the second secret=="
@@ -83,7 +88,7 @@ def test_the_turn_of_a_sealed_day_across_replicas(site):
     sealed = [api.get(path, params=query) for api in (one, other) for path in ("/v1/daily", "/v1/daily/2026-03-01")]
     day = ok(sealed[0])
     assert len({response.content for response in sealed}) == 1 and all(0 < max_age(each) <= 600 for each in sealed)
-    assert day == dict.fromkeys([*WITHHELD, "mode"]) | {
+    assert day == dict.fromkeys([*WITHHELD, "mode", "shape"]) | {
         **{"width": 9, "height": 9, "mines": 10, "first_click": {"row": 4, "col": 4}, "difficulty": "beginner"},
         **{"date": "2026-03-01", "starts_at": "2026-03-01T00:00:00+09:00", "ends_at": "2026-03-02T00:00:00+09:00"},
         **{"series": "weekend", "commitment": day["commitment"]},
@@ -163,14 +168,45 @@ def test_open_series_and_their_sizes(site):
         problem(site.one.get(f"/v1/daily?{query}"), 422, "invalid_request", field)
 
 
-def test_past_days_of_a_slow_series_count_as_long_jobs(stack, tmp_path):
+def test_a_series_can_follow_each_players_midnight(site):
+    site.set_clock(-600)  # 14:50 UTC on 1 March
+
+    def day(path="", **query):
+        return site.one.get(f"/v1/daily{path}", params={"series": "local", **query})
+
+    honolulu, auckland = (day(timezone=zone) for zone in ("Pacific/Honolulu", "Pacific/Auckland"))
+    assert (ok(honolulu)["date"], ok(honolulu)["ends_at"]) == ("2026-03-01", "2026-03-02T00:00:00-10:00")
+    assert (ok(auckland)["date"], ok(auckland)["starts_at"]) == ("2026-03-02", "2026-03-02T00:00:00+13:00")
+    assert 19 * 3600 < int(honolulu.headers["cache-control"].rpartition("=")[2]) <= 19 * 3600 + 600
+    assert ok(day())["id"] == ok(honolulu)["id"] != ok(auckland)["id"] == ok(day("/2026-03-02"))["id"]
+    assert ok(day())["ends_at"] == "2026-03-02T00:00:00Z"
+    assert ok(day("/archive", timezone="Pacific/Auckland"))["days"][-1]["id"] == ok(auckland)["id"]
+    problem(day("/2026-03-03", timezone="Pacific/Auckland"), 404, "not_yet_published", "date")
+    for query in ({"timezone": "../zones"}, {"timezone": "player"}, {"timezone": "Asia/Tokyo", "series": "ranked"}):
+        problem(day(**query), 422, "invalid_request", "timezone")
+    entry = ok(site.one.get("/v1/series"))["series"][-1]
+    assert (entry["timezone"], entry["lives"]) == ("player", 3)
+
+
+def test_lists_of_days_say_how_long_they_hold(site):
+    site.set_clock(-600)
+    for path, most in {
+        "series": 300,
+        "daily/archive?series=weekend": 600,
+        "daily/archive?series=weekend&to=2026-03-01": 600,  # which is still sealed
+        "daily/archive?series=weekend&to=2026-02-28": 86_400,
+    }.items():
+        assert most - 60 < int(site.one.get(f"/v1/{path}").headers["cache-control"].rpartition("=")[2]) <= most
+
+
+def test_past_days_of_a_slow_series_are_charged_to_their_client(stack, tmp_path):
     (tmp_path / "series.toml").write_text('[slow]\nspec = { difficulty = "evil", min_rating = 2000 }')
-    server = stack.start_api(with_redis=False, series_file=tmp_path / "series.toml", max_long_jobs=1)
+    server = stack.start_api(with_redis=False, series_file=tmp_path / "series.toml", max_backlog=1)
     with client_for(server) as api, ThreadPoolExecutor() as threads:
         asked = [threads.submit(api.get, f"/v1/daily/2026-01-0{day}?series=slow") for day in (1, 2)]
         try:
             problem(next(as_completed(asked)).result(), 429, "busy")
-            ok(api.get("/v1/daily/2026-01-01?series=ranked"))
+            ok(api.get("/v1/daily?series=ranked&difficulty=evil"))
         finally:
             server.stop(signal.SIGKILL)
 

@@ -7,14 +7,14 @@ from contextlib import ExitStack
 import pytest
 
 from tests.servers.stack import Stack, wait_until
-from tests.service.jobs import ENDLESS, HOPELESS, SEEDED, answer_to, at_once, send
+from tests.service.jobs import ENDLESS, HOPELESS, at_once, send
 from tests.support import ASYNC, EXPERT, client_for, job_when, metric, problem, result_of, source, wait_for_progress
 
 KEY = {"Authorization": "Bearer a-key-for-tests"}
 LARGE_BATCH = {"width": 255, "height": 255, "mines": 13_000, "count": 3}
 HINT = {"view": ["?" * 100] * 100, "mines": 2000}
 NOT_INLINE = {"difficulty": "evil", "logic": "single", "seed": 1}
-MAX_LONG, RESULTS_MB = 4, 1
+BACKLOG, MAX_LONG, RESULTS_MB = 24, 2, 1
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["threads", "worker"])
@@ -24,7 +24,12 @@ def servers(request):
         if request.param:
             stack.start_redis()
             stack.start_worker()
-        limits = {"max_long_jobs": MAX_LONG, "results_mb": RESULTS_MB}
+        limits = {
+            "trusted_proxies": "127.0.0.1",
+            "max_backlog": BACKLOG,
+            "max_long_jobs": MAX_LONG,
+            "results_mb": RESULTS_MB,
+        }
         server = stack.start_api(request.param, api_keys="a-key-for-tests", processes=2 - request.param, **limits)
         yield stack, server, request.param
         assert '"level":"error"' not in "".join(process.log for process in stack.processes)
@@ -50,41 +55,78 @@ def start(cleanup, api, path, body):
     return accepted
 
 
-def test_short_searches_do_not_count_as_long(api):
+def visitor(cleanup, server, number):
+    """A client with no key, on one connection and so to one process."""
+    client = cleanup.enter_context(client_for(server))
+    client.headers["X-Forwarded-For"] = f"192.0.2.{number}"
+    return client
+
+
+def fill_share(cleanup, api, path, body):
+    """How many jobs the client is given before it is refused."""
+    for held in range(BACKLOG + 1):
+        answer = api.post(path, json=body, headers=ASYNC)
+        if answer.status_code != 202:
+            assert "full share" in problem(answer, 429, "busy") and int(answer.headers["retry-after"]) >= 1
+            return held
+        cleanup.callback(api.delete, answer.headers["location"])
+    raise AssertionError("The client was never refused.")
+
+
+def test_a_burst_of_short_searches_is_served(api):
     windowed = [EXPERT | {"min_bbbv": 150, "max_bbbv": 180, "method": "repair", "seed": seed} for seed in range(20)]
     large = [{"width": 60, "height": 60, "mines": 400, "min_bbbv": 1, "seed": seed} for seed in range(20)]
     for bodies in (windowed, large):
-        assert [answer.status_code for answer in at_once(api, "/v1/boards", bodies)] == [200] * 20
+        answers = at_once(api, "/v1/boards", bodies, {"Prefer": "wait=30"})
+        assert [answer.status_code for answer in answers] == [200] * 20
+        wait_until(lambda: depth(api) == 0)
 
 
-def test_long_jobs_are_bounded_and_short_ones_pass_them(api):
+def test_each_client_that_floods_leaves_room_and_turns_for_the_next(api, servers):
     with ExitStack() as cleanup:
-        jobs = [start(cleanup, api, *job) for job in [("/v1/simulations", ENDLESS), ("/v1/boards", HOPELESS)] * 2]
-        for headers in ({}, ASYNC):
-            refused = api.post("/v1/simulations", json=ENDLESS, headers=headers)
-            assert "4 unfinished long jobs" in problem(refused, 429, "busy") and refused.headers["retry-after"]
-        small_batch = {"difficulty": "beginner", "count": 2}
-        assert api.post("/v1/batches", json=small_batch).status_code == 200
-        assert len(result_of(api, api.post("/v1/batches", json=small_batch, headers=ASYNC))["boards"]) == 2
-        assert api.post("/v1/boards", json=SEEDED).status_code == 200
-        year = "/v1/daily/archive?mode=no_guess&difficulty=evil&from=2025-01-01&to=2025-12-31"
-        for path in (year, "/v1/patterns/1-2-2-1?seed=1"):
-            assert api.get(path, headers={"Prefer": "wait=30"}).status_code == 200
-        assert {api.get(job.headers["location"]).json()["status"] for job in jobs} == {"running"}
+        flooder, held = visitor(cleanup, servers[1], 1), []
+        for number in (1, 2, 3):
+            flooder.headers["X-Forwarded-For"] = f"192.0.2.{number}"
+            held.append(fill_share(cleanup, flooder, "/v1/boards", HOPELESS))
+        assert held == [BACKLOG, BACKLOG // 2, BACKLOG // 4]
+        assert flooder.post("/v1/boards", json=NOT_INLINE, headers=ASYNC).status_code == 200
+        assert flooder.get("/v1/daily?series=ranked&difficulty=evil").status_code == 200
+        flooder.headers.update(KEY | {"Prefer": "wait=30"})
+        assert len(flooder.post("/v1/batches", json=LARGE_BATCH).json()["boards"]) == 3
+        flooder.headers.update({"Authorization": "", "X-Forwarded-For": "192.0.2.4"})
+        assert flooder.post("/v1/hints", json=HINT).status_code == 200
+        assert flooder.post("/v1/boards", json=EXPERT | {"min_rating": 40}).status_code == 200
 
 
-def test_a_client_with_no_key_holds_two_long_jobs(api, servers):
-    with ExitStack() as cleanup, client_for(servers[1]) as keyless:
-        start(cleanup, api, "/v1/simulations", ENDLESS)
-        held = [keyless.post("/v1/boards", json=HOPELESS, headers=ASYNC) for _ in range(2)]
-        for job in held:
-            cleanup.callback(api.delete, job.headers["location"])
-        assert "no API key" in problem(answer_to(send(keyless, "/v1/boards", HOPELESS)), 429, "busy")
-        assert keyless.post("/v1/hints", json=HINT).status_code == 200
-        keyless.delete(held[0].headers["location"])
-        again = keyless.post("/v1/boards", json=HOPELESS, headers=ASYNC)
-        cleanup.callback(api.delete, again.headers["location"])
-        job_when(api, again, "running")
+def test_a_large_request_takes_more_of_a_share(api, servers):
+    flags = [{"action": "flag", "row": 0, "col": 0}] * 12_000  # seven places
+    with ExitStack() as cleanup:
+        flooder = visitor(cleanup, servers[1], 1)
+        for _ in range(BACKLOG - 3):
+            start(cleanup, flooder, "/v1/boards", HOPELESS)
+        problem(flooder.post("/v1/reviews", json={"board": ["*."], "moves": flags}), 429, "busy")
+        assert fill_share(cleanup, flooder, "/v1/boards", HOPELESS) == 3
+
+
+def test_a_clients_later_long_jobs_wait_and_its_brief_ones_do_not(api):
+    with ExitStack() as cleanup:
+        jobs = [start(cleanup, api, "/v1/simulations", ENDLESS) for _ in range(MAX_LONG + 3)]
+        wait_until(lambda: depth(api, pool="long") == len(jobs), 120)
+
+        def progress():
+            return [api.get(job.headers["location"]).json()["progress"] for job in jobs]
+
+        wait_until(lambda: progress()[0] > 2 * progress()[-1], 120)
+        assert (
+            api.post("/v1/boards", json=EXPERT | {"min_rating": 60}, headers={"Prefer": "wait=30"}).status_code == 200
+        )
+
+
+def test_a_job_that_a_worker_has_is_not_done_again_by_the_api(api):
+    fallbacks = metric(api, "minewright_fallbacks_total")
+    slow = api.post("/v1/boards", json=HOPELESS, headers={"Prefer": "wait=2"})
+    api.delete(slow.headers["location"])
+    assert slow.json()["status"] == "running" and metric(api, "minewright_fallbacks_total") == fallbacks
 
 
 def test_a_deleted_job_stops_and_is_gone(api, servers):
@@ -106,7 +148,7 @@ def test_a_deleted_job_stops_and_is_gone(api, servers):
 def test_work_stops_when_its_only_waiter_hangs_up(api):
     patient = KEY | {"Prefer": "wait=30"}
     waiters = [send(api, *job, patient) for job in [("/v1/simulations", ENDLESS), ("/v1/boards", HOPELESS)] * 2]
-    wait_until(lambda: depth(api, pool="long") == MAX_LONG)
+    wait_until(lambda: depth(api) == len(waiters))
     for waiter in waiters:
         waiter.close()
     wait_until(lambda: depth(api) == 0, seconds=10)
@@ -116,9 +158,11 @@ def test_players_are_served_when_the_backlog_is_full(api, servers):
     stack, _, with_redis = servers
     server = stack.start_api(with_redis, max_backlog=2)
     with client_for(server) as tight, ExitStack() as cleanup:
-        for _ in range(2):
-            start(cleanup, tight, "/v1/simulations", ENDLESS)
-        assert "2 unfinished jobs" in problem(tight.post("/v1/hints", json=HINT, headers=ASYNC), 429, "busy")
+        oldest, _ = (start(cleanup, tight, "/v1/simulations", ENDLESS) for _ in range(2))
+        wait_for_progress(tight, oldest)
+        refused = tight.post("/v1/hints", json=HINT, headers=ASYNC)
+        problem(refused, 429, "busy")
+        assert int(refused.headers["retry-after"]) > 30, "These jobs take minutes."
         for headers in ({}, ASYNC):
             board = tight.post("/v1/boards", json=NOT_INLINE, headers=headers)
             assert (board.status_code, source(board)) == (200, "worker" if with_redis else "thread")
@@ -152,5 +196,5 @@ def test_rq_info_tells_the_truth(api, servers):
         job = start(cleanup, api, "/v1/simulations", ENDLESS)
         wait_for_progress(api, job)
         said = info()
-        assert "1 workers, 4 queues" in said and "minewright-v2-spare" in said and " 31, 0 executing" in said
+        assert "1 workers" in said and "minewright-v3-spare" in said and " 31, 0 executing" in said
         assert api.get(job.headers["location"]).json()["status"] == "running"

@@ -8,8 +8,16 @@ from redis import Redis
 
 from minewright.jobs.connection import Connection
 from tests.servers.stack import Stack, free_port, wait_until
-from tests.service.jobs import ENDLESS, SIMULATION, assert_players_are_served, served_by_a_worker
-from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, wait_for_progress
+from tests.service.jobs import (
+    ENDLESS,
+    SIMULATION,
+    answer_to,
+    assert_players_are_served,
+    at_once,
+    send,
+    served_by_a_worker,
+)
+from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, source, wait_for_progress
 
 SMALL = SIMULATION | {"boards": 10}
 
@@ -35,14 +43,14 @@ class Service:
 
     def await_recovery(self):
         wait_until(lambda: served_by_a_worker(self.api))
-        assert self.api.post("/v1/simulations", json=SMALL).json()["boards"] == 10
+        assert source(self.api.post("/v1/simulations", json=SMALL)) == "worker"
         assert metric(self.api, "minewright_redis_up") == 1
 
     def assert_named_once(self, cause, embedded, day):
         wait_until(lambda: cause in self.server.log and cause in self.worker.log)
         for _ in range(2):
             assert_players_are_served(self.api, embedded, day)
-            problem(self.api.post("/v1/simulations", json=SMALL), 503, "unavailable")
+            problem(self.api.post("/v1/simulations", json=ENDLESS), 503, "unavailable")
             assert metric(self.api, "minewright_redis_up") == 0
             errors = self.redis.info("stats")["total_error_replies"]
             wait_until(
@@ -79,10 +87,11 @@ def test_redis_goes_away_and_comes_back_empty(service, embedded, fault):
         "boards": {"width": 200, "height": 200, "mines": 5, "seed": 1},
         "hints": {"view": ["?" * 100] * 100, "mines": 9},
         "replays": {"board": ["." * 100] * 100, "moves": []},
+        "simulations": SMALL,
     }
     for path, body in untouched.items():
         assert api.post(f"/v1/{path}", json=body).content == embedded.post(f"/v1/{path}", json=body).content
-    for refused in (api.post("/v1/simulations", json=SMALL, timeout=2), api.get(accepted.headers["location"])):
+    for refused in (api.post("/v1/simulations", json=ENDLESS), api.get(accepted.headers["location"])):
         problem(refused, 503, "unavailable")
         assert refused.headers["retry-after"]
     assert api.get("/readyz").status_code == 200
@@ -175,6 +184,21 @@ def test_under_eviction_a_result_is_whole_or_the_job_fails(service):
 
     redis.delete(f"rq:results:{accepted.json()['id']}")
     assert "evicted" in job_when(api, accepted, "failed")["error"]["detail"]
+
+
+def test_a_crowd_waits_for_a_few_connections_whatever_the_url_asks_for(stack):
+    stack.start_redis("--maxclients", "30")
+    url = f"{stack.redis_url}?protocol=3&decode_responses=true"
+    stack.start_worker(redis_url=url)
+    server = stack.start_api(redis_url=url)
+    with client_for(server) as api:
+        game = api.post("/v1/games", json={"difficulty": "expert"}).json()["id"]
+        reads = [send(api, f"/v1/games/{game}", None, method="GET") for _ in range(300)]
+        assert {answer_to(read).status_code for read in reads} == {200}
+        jobs = at_once(api, "/v1/simulations", [SMALL] * 100, {"Prefer": "wait=30"})
+        assert {(job.status_code, source(job)) for job in jobs} == {(200, "worker")}
+        assert served_by_a_worker(api)
+    assert not stack.redis.info("stats")["rejected_connections"] and "Redis" not in server.log
 
 
 def test_a_request_that_is_cancelled_at_any_moment_of_a_redis_call_stops(stack):

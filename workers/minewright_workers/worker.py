@@ -4,6 +4,7 @@ import logging
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -19,15 +20,17 @@ from rq.suspension import is_suspended
 from rq.worker import WorkerStatus
 
 from minewright.engine.errors import MinewrightError
-from minewright.jobs.health import Health, probe
-from minewright.jobs.store import BOARDS, LONG, MAX_LOSSES, QUICK, RUN_TOGETHER, SPARE, MessagePack
+from minewright.jobs.health import RedisHealth, plain_url, probe
+from minewright.jobs.store import LONG, MAX_LOSSES, QUICK, RUN_TOGETHER, SPARE, MessagePack, state_of
+from minewright.jobs.turns import Usage, Waiter
 from minewright.jobs.upkeep import log_lost_job
 from minewright.logs import log
 from minewright.settings import Settings
-from minewright_workers.tasks import store_on
+from minewright_workers.tasks import notify, store_on
 
 _PAUSE_SECONDS = 0.5  # between heartbeats, and between tries
 _SILENCE_SECONDS = 3  # after which a worker counts as lost
+_SERVER = "server"
 
 
 class SliceWorker(SimpleWorker):
@@ -36,9 +39,8 @@ class SliceWorker(SimpleWorker):
     dequeue_timeout = 1
     connection_timeout = 3
 
-    def __init__(self, redis: Redis, stopping: threading.Event, show_life: Callable[[], None]) -> None:
-        self._store, self._stopping, self._show_life = store_on(redis), stopping, show_life
-        self._turns = [BOARDS, QUICK, LONG]
+    def __init__(self, redis: Redis, usage: Usage, stopping: threading.Event, show_life: Callable[[], None]) -> None:
+        self._store, self._usage, self._stopping, self._show_life = store_on(redis), usage, stopping, show_life
         super().__init__(
             list(self._store.queues.values()),
             connection=redis,
@@ -51,22 +53,41 @@ class SliceWorker(SimpleWorker):
         """Unlike RQ's own, this stops only between jobs, sees a suspension while idle, and leaves outages to `work`."""
         while not self._stopping.is_set():
             self._show_life()
-            queues = [self._store.queues[name] for name in (*self._turns, SPARE)]
             try:
-                taken = Queue.dequeue_any(queues, timeout, self.connection, serializer=MessagePack)
+                job = self._take_next() or self._wait_for_any(timeout)
             except DequeueTimeout:
                 probe(self.connection)
                 self.check_for_suspension(burst=False)
                 continue
-            if taken and taken[0].get_status(refresh=False) == JobStatus.QUEUED:
-                self._take_turns(taken[1].name)
-                return taken
+            if job and job.get_status(refresh=False) == JobStatus.QUEUED:
+                return job, self._store.queues[job.origin]
         return None
 
-    def _take_turns(self, served: str) -> None:
-        """Players' boards get every other turn, and first and later slices share the rest. So none starves."""
-        others = sorted((name for name in self._turns if name != BOARDS), key=lambda name: name == served)
-        self._turns = [*others, BOARDS] if served == BOARDS else [BOARDS, *others]
+    def _take_next(self) -> Job | None:
+        """The job whose turn it is. One that no client holds, such as a shared one, counts as the server's own."""
+        waiting = self._store.waiting()
+        holdings = self._store.holdings() if len(waiting) > 1 else {}
+        waiters = {
+            job_id: Waiter(held.since, held.client, job_id, queue == LONG)
+            if (held := holdings.get(job_id))
+            else Waiter(place, _SERVER, job_id)
+            for place, (job_id, queue) in enumerate(waiting.items())
+        }
+        while waiters:
+            job_id = waiters.pop(self._usage.next_of(waiters.values()).job).job
+            if self._store.queues[waiting[job_id]].remove(job_id) and (job := self._store.fetch(job_id)[0]):
+                return job  # and if not, another worker was first
+        return None
+
+    def _wait_for_any(self, timeout: int | None) -> Job | None:
+        taken = Queue.dequeue_any(self.queues, timeout, self.connection, serializer=MessagePack)
+        return taken[0] if taken else None
+
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        start, waiter = time.monotonic(), Waiter(0, job.meta.get("client") or _SERVER, job.id)
+        super().execute_job(job, queue)
+        if queue.name != SPARE:
+            self._usage.charge(waiter, time.monotonic() - start)
 
     def check_for_suspension(self, burst: bool) -> None:
         while not self._stopping.is_set() and is_suspended(self.connection):
@@ -105,13 +126,14 @@ class SliceWorker(SimpleWorker):
         self, job: Job, queue: Queue, retry: Any, started_job_registry: Any, execution: Execution
     ) -> None:
         """A slice has left more to do. RQ would count that as a failure, and keep the job in the same queue."""
+        next_queue = SPARE if queue.name == SPARE else LONG if state_of(job).is_long else QUICK
 
         def queue_again(pipeline: Pipeline) -> None:
             job.origin, job.retries_left = queue.name, MAX_LOSSES - 1
             if self._still_holds(job, execution):
                 pipeline.multi()
                 self.cleanup_execution(job, pipeline, execution)
-                self._store.queues[SPARE if queue.name == SPARE else LONG].enqueue_job(job, pipeline)
+                self._store.queues[next_queue].enqueue_job(job, pipeline)
 
         self.connection.transaction(queue_again, job.key)
 
@@ -145,12 +167,15 @@ class SliceWorker(SimpleWorker):
     def _end(self, job: Job) -> None:
         ended = job.get_status(refresh=False) in (JobStatus.FINISHED, JobStatus.FAILED)
         if ended and job.func_name != RUN_TOGETHER and not job.meta["part_of"]:
+            reply_to = job.meta.get("reply_to")
             self._store.end(job)
+            if reply_to:
+                notify(job, reply_to, [])
 
 
 def work(settings: Settings) -> None:
     """Run jobs until SIGTERM or SIGINT, then finish the slice in hand and return."""
-    stopping, health = threading.Event(), Health("The worker will keep trying.")
+    stopping, health = threading.Event(), RedisHealth("The worker will keep trying.")
 
     def show_life() -> None:
         """For a container's health check. The main loop does this, so a stuck one shows."""
@@ -171,10 +196,10 @@ def work(settings: Settings) -> None:
         show_life()
         try:
             # New connections each time, which follow a failover.
-            with Redis.from_url(settings.redis_url, socket_timeout=3, socket_connect_timeout=3) as redis:
+            with Redis.from_url(plain_url(settings.redis_url), socket_timeout=3, socket_connect_timeout=3) as redis:
                 probe(redis)
                 health.passed()
-                _work_until_outage(SliceWorker(redis, stopping, show_life))
+                _work_until_outage(SliceWorker(redis, Usage(settings.max_long_jobs), stopping, show_life))
         except RedisError as error:
             health.failed(error)
         stopping.wait(_PAUSE_SECONDS)

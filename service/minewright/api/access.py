@@ -13,6 +13,7 @@ from minewright.api.clients import read_hop
 from minewright.api.requests import ApiRequest
 from minewright.errors import ServiceError
 from minewright.jobs.connection import Connection, RedisDown
+from minewright.jobs.room import Busy
 
 _MINUTE = 60
 _MAX_CLIENTS = 100_000  # counted in one process in one minute
@@ -43,17 +44,6 @@ def came_through_proxy(request: ApiRequest) -> bool:
     return any(map(request.header, _PROXY_HEADERS)) or read_hop(request.peer, request.settings.trusted_proxies)[1]
 
 
-def job_client(request: ApiRequest) -> str | None:
-    """The client, if the long jobs that it may hold are limited."""
-    return request.client_name if request.settings.api_keys and not request.has_key else None
-
-
-class RateLimited(ServiceError):
-    def __init__(self, limit: int, retry_seconds: int) -> None:
-        super().__init__("busy", f"A client with no key may send {limit:,} requests a minute: try again.")
-        self.retry_seconds = retry_seconds
-
-
 class RateLimit:
     """A guard. Litestar's own reads a count and then writes it, so requests at the same time would count as one."""
 
@@ -67,8 +57,8 @@ class RateLimit:
         with suppress(RedisDown):
             client = request.client_name
             count, left = await _count_in_redis(redis, client) if redis else self._count_here(client)
-            if count > request.settings.rate_limit:
-                raise RateLimited(request.settings.rate_limit, int(left) + 1)
+            if count > (limit := request.settings.rate_limit):
+                raise Busy(f"A client with no key may send {limit:,} requests a minute: try again.", left)
 
     def _count_here(self, client: str) -> tuple[int, float]:
         """The requests in the minute that the client's first began, and the seconds that are left of it."""

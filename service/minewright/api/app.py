@@ -16,11 +16,13 @@ from litestar.exceptions import HTTPException
 from minewright.api import openapi, routes
 from minewright.api.access import RateLimit
 from minewright.api.backend import Backend
+from minewright.api.daily_cache import DailyCache
 from minewright.api.large import LargeBodies
 from minewright.api.requests import ApiRequest, provide_params
 from minewright.api.responses import problem_response
 from minewright.api.starting import Kernels
 from minewright.api.work import Work
+from minewright.daily import Calendar
 from minewright.settings import Settings
 
 
@@ -32,7 +34,8 @@ def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = N
 
     @asynccontextmanager
     async def run_backend(app: Litestar) -> AsyncIterator[None]:
-        app.state.backend = Backend(settings, job_folder)
+        app.state.backend, app.state.calendar = Backend(settings, job_folder), Calendar(settings)
+        app.state.dailies = DailyCache(app.state.calendar, app.state.backend, kernels)
         async with app.state.backend.running():
             yield
 

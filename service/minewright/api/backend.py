@@ -1,12 +1,16 @@
-"""Where the API's work runs: inline, on workers, or on its own threads."""
+"""Where the API's work runs: on the spot if it is brief, else as a job, on workers or on its own threads."""
 
 import asyncio
 import dataclasses
+import math
 import re
 import secrets
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -16,14 +20,17 @@ from minewright.api import metrics
 from minewright.errors import ServiceError
 from minewright.jobs.bodies import LargeBody
 from minewright.jobs.connection import Connection, RedisDown
-from minewright.jobs.queued import QueueRunner
-from minewright.jobs.runner import Answer, NotTaken, Report, Runner
+from minewright.jobs.queued import NoWorker, QueueRunner
+from minewright.jobs.room import Busy, Room
+from minewright.jobs.runner import KEEP_SECONDS, Answer, JobState, Report
 from minewright.jobs.tasks.base import Task
-from minewright.jobs.tasks.boards import BoardTask
+from minewright.jobs.tasks.boards import DEALS_TAKEN, goes_to_workers
 from minewright.jobs.threads import ThreadRunner
-from minewright.logs import log
+from minewright.logs import log, request_id
 from minewright.schemas.jobs import Job
 from minewright.settings import Settings
+
+_Runner: TypeAlias = ThreadRunner | QueueRunner
 
 _UPKEEP_SECONDS = 0.5
 _JOB_ID = re.compile("[0-9a-f]{32}")
@@ -32,31 +39,43 @@ _JOB_ID = re.compile("[0-9a-f]{32}")
 class Backend:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
-        self._threads = ThreadRunner(settings, folder)
+        self.threads = ThreadRunner(settings, folder, metrics.TURNS.observe)
+        self.streams = Room(settings.max_streams, "open streams")
         self.redis = Connection(settings.redis_url) if settings.redis_url else None
         self._workers = QueueRunner(settings, self.redis) if self.redis else None
-        self._runner: Runner = self._workers or self._threads
+        self._runner: _Runner = self._workers or self.threads
         self.runs_on = self._runner.source
         self._deleting: set[asyncio.Task[None]] = set()
         self._being_read = WeakValueDictionary[str, LargeBody]()  # slow readers of one job share its result
 
-    async def answer(self, task: Task, wait: float | None, client: str | None = None) -> Answer | Job:
-        """The result, or the job if it takes longer than `wait` seconds. None waits for the result.
+    async def without_job(self, task: Task, client: str, wait: float = math.inf) -> Answer | None:
+        """The result, if it takes a moment: here, or in a job that players' boards share."""
+        for_workers = self._workers and goes_to_workers(task) and not self._settings.inline_no_guess
+        if not for_workers:
+            # Requests that came together then do each step together, which suits the processor's caches.
+            await asyncio.sleep(0)
+            if body := task.try_inline():
+                await asyncio.sleep(0)
+                return Answer(body, "inline")
+        if not (self._workers and wait and task.is_players_board):
+            return None
+        try:
+            return Answer(body, "worker") if (body := await self._workers.gatherer.run(task, client)) else None
+        except (NoWorker, RedisDown) as error:
+            return await self._stand_in(task, client, getattr(error, "reason", "redis_down"))
 
-        `client` names a client with no key. Cancelling this cancels the work.
-        """
-        passed_over = self._workers and task.prefers_worker and not self._settings.inline_no_guess
-        body = None if passed_over else task.try_inline()
-        answer = Answer(body, "inline") if body else await self._run(task, wait, client)
-        if isinstance(answer, Answer) and isinstance(task, BoardTask) and not task.spec.takes_any_deal:
-            metrics.count_deals(bytes(answer.body))
-        return answer
-
-    async def result(self, task: Task, client: str | None = None) -> bytes:
-        """Wait for the result, however long it takes. No job's id is given out."""
-        answer = await self.answer(task, None, client)
-        assert isinstance(answer, Answer)
-        return bytes(answer.body)
+    async def as_job(self, task: Task, client: str, wait: float = math.inf) -> Answer | Job:
+        """The result, or the job if it takes longer than `wait` seconds. Cancelling this cancels the work."""
+        try:
+            return await self._run_job(task, client, wait)
+        except RedisDown:
+            if answer := await self._stand_in(task, client, "redis_down"):
+                return answer
+            raise
+        except Busy as busy:
+            if task.is_players_board:
+                return await self.as_job(task, client)  # there is no room to keep a job, so the player gets the board
+            raise await self._with_pace(busy) from None
 
     async def poll(self, job_id: str) -> Answer | Job | None:
         """A job that is done comes as an Answer, whose body is the job."""
@@ -73,64 +92,79 @@ class Backend:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        upkeep = asyncio.create_task(self._keep_up())
+        chores = [asyncio.create_task(self._keep_up())]
+        chores += [asyncio.create_task(self._workers.listen())] if self._workers else []
         try:
             yield
         finally:
-            upkeep.cancel()
-            await asyncio.wait([upkeep, *self._deleting])
-            self._threads.close()
+            for chore in chores:
+                chore.cancel()
+            await asyncio.wait([*chores, *self._deleting])
+            self.threads.close()
             if self.redis:
                 await self.redis.close()
 
     def update_gauges(self) -> None:
         up = self._workers.upkeep if self._workers and self.redis and self.redis.up else None
-        for pool, depth in self._threads.depth.items():
+        for pool, depth in self.threads.depth.items():
             metrics.THREAD_DEPTH.labels(pool).set(depth)
             metrics.QUEUE_DEPTH.labels(pool).set(up.depth[pool] if up else 0)
         metrics.REDIS_UP.set(up is not None)
         metrics.WORKERS.set((up and up.workers) or 0)
+        while DEALS_TAKEN:
+            metrics.DEALS_A_BOARD.observe(DEALS_TAKEN.popleft())
 
-    async def _run(self, task: Task, wait: float | None, client: str | None) -> Answer | Job:
+    async def _run_job(self, task: Task, client: str, wait: float) -> Answer | Job:
+        runner, job_id, deadline, polled = self._runner, secrets.token_hex(16), time.monotonic() + wait, None
+        job = JobState(kind=task.kind, request_id=request_id.get(), client=client, max_seconds=task.max_seconds)
+        submitted = asyncio.create_task(runner.submit(job_id, task, job, not (wait and task.is_players_board)))
         try:
-            if self._workers and task.urgent and wait != 0 and (body := await self._workers.gatherer.run(task)):
-                return Answer(body, "worker")
-            return await self._run_job(self._runner, task, wait, client)
-        except NotTaken as error:
-            if not (task.essential or task.urgent):
-                raise
-            metrics.FALLBACKS.labels(error.reason).inc()
-        except ServiceError as error:
-            if error.code == "busy" and task.urgent and wait == 0:
-                return await self._run(task, None, client)  # there is no room for a job, so the player gets the board
-            raise
-        if task.prefers_worker and (body := task.try_inline()):
-            return Answer(body, "inline")
-        return await self._run_job(self._threads, task, None, client)  # another replica could not answer a poll
-
-    async def _run_job(self, runner: Runner, task: Task, wait: float | None, client: str | None) -> Answer | Job:
-        job_id, job = secrets.token_hex(16), None
-        max_backlog = None if task.urgent and wait != 0 else self._settings.max_backlog
-        submitted = asyncio.create_task(runner.submit(job_id, task, client, max_backlog))
-        try:
-            has_place = await asyncio.shield(submitted)
-            report = Report(task.kind, "queued") if wait == 0 and has_place else await runner.wait(job_id, task, wait)
-            if report.error and (wait != 0 or report.error.code == "busy"):
-                raise ServiceError(report.error.code, report.error.detail, report.error.field)
-            if report.result and wait != 0:
-                return Answer(report.result.to_send(), runner.source)
-            job = _describe(job_id, Report(task.kind, "running") if report.ended else report)
-            return job
+            await asyncio.shield(submitted)
+            stood_in = False
+            while (left := deadline - time.monotonic()) > 0:
+                if self._workers and not (self._workers.upkeep.workers or stood_in):
+                    if answer := await self._stand_in(task, client, "no_worker"):
+                        return answer
+                    stood_in = True
+                elif report := await runner.wait(job_id, min(left, _UPKEEP_SECONDS)):
+                    if report.error:
+                        raise ServiceError(report.error.code, report.error.detail, report.error.field)
+                    assert report.result is not None
+                    return Answer(report.result.to_send(), runner.source)
+            report = (await runner.read(job_id) if wait else None) or Report(task.kind, "queued")
+            polled = _describe(job_id, Report(task.kind, "running") if report.result or report.error else report)
+            return polled
         finally:
-            if job is None:
-                deleting = asyncio.create_task(_delete(runner, job_id, submitted))
-                self._deleting.add(deleting)
+            if not polled:
+                self._deleting.add(deleting := asyncio.create_task(_delete(runner, job_id, submitted)))
                 deleting.add_done_callback(self._deleting.discard)
+
+    async def _stand_in(self, task: Task, client: str, reason: str) -> Answer | None:
+        """No worker can do the task, so try it here. None if it turns out long, which a player's board never does."""
+        metrics.FALLBACKS.labels(reason).inc()
+        if body := task.try_inline():
+            return Answer(body, "inline")
+        job, limited = JobState(kind=task.kind, max_seconds=task.max_seconds), not task.is_players_board
+        call = partial(self.threads.call, client, size=len(msgspec.json.encode(task)), refusable=limited)
+        await call(partial(job.run_slice, task))
+        while job.state:
+            if limited and job.is_long:
+                return None
+            await call(partial(job.run_slice, task))
+        return Answer((await call(partial(job.finish, task))).to_send(), "thread")
+
+    async def _with_pace(self, busy: Busy) -> Busy:
+        """If the client's oldest job reports progress, that tells better when there will be room."""
+        report = busy.oldest and busy.oldest.job and await self._runner.read(busy.oldest.job)
+        if not (busy.oldest and report and report.progress):
+            return busy
+        left = (time.time() - busy.oldest.since) * (1 - report.progress) / report.progress
+        return Busy(busy.detail, min(left, KEEP_SECONDS))
 
     async def _keep_up(self) -> None:
         while True:
             try:
-                self._threads.table.tidy()
+                self.threads.table.tidy()
                 with suppress(RedisDown):
                     if self._workers:
                         await self._workers.keep_up()
@@ -140,7 +174,7 @@ class Backend:
             await asyncio.sleep(_UPKEEP_SECONDS)
 
 
-async def _delete(runner: Runner, job_id: str, submitted: asyncio.Task[bool]) -> None:
+async def _delete(runner: _Runner, job_id: str, submitted: asyncio.Task[None]) -> None:
     """No one will poll this job. Its request may have been cancelled while it was still being submitted."""
     with suppress(ServiceError):
         await submitted

@@ -1,8 +1,9 @@
 """Daily boards, cached in Redis for all replicas and in each process for speed. Losing either changes no answer."""
 
 import asyncio
+import time
 from contextlib import suppress
-from datetime import date
+from datetime import date, tzinfo
 from hashlib import sha256
 from typing import NamedTuple, TypeAlias
 
@@ -30,7 +31,7 @@ _PAST_SECONDS = 600
 _FIELDS = sha256(msgspec.json.encode(msgspec.json.schema(Board))).hexdigest()[:8]
 _PREFIX = f"minewright:daily:{__version__}:{_FIELDS}:"
 
-_Key: TypeAlias = tuple[str, date, str | None, Cell | None, bool]
+_Key: TypeAlias = tuple[str, date, tzinfo | None, str | None, Cell | None, bool]
 
 
 class Daily(NamedTuple):
@@ -46,12 +47,13 @@ class DailyCache:
         self._bytes = 0
         self._coming: dict[_Key, asyncio.Task[tuple[Daily, Source]]] = {}
 
-    async def summary(self, day: Day) -> BoardSummary:
-        daily, _ = await self.get(day, None)
+    async def summary(self, day: Day, client: str = "") -> BoardSummary:
+        daily, _ = await self.get(day, None, client)
         return daily.board
 
-    async def get(self, day: Day, click: Cell | None) -> tuple[Daily, Source]:
-        key = (day.series.name, day.date, day.difficulty, click, day.sealed)
+    async def get(self, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
+        """If the board must be made, `client` is charged for that."""
+        key = (day.series.name, day.date, day.ends_at.tzinfo, day.difficulty, click, day.sealed)
         daily = self._ready.pop(key, None)
         source: Source = "cache"
         if daily:
@@ -59,15 +61,15 @@ class DailyCache:
         else:
             # At midnight everyone asks at once, and one of them does the work.
             if key not in self._coming:
-                self._coming[key] = asyncio.create_task(self._load(key, day, click))
+                self._coming[key] = asyncio.create_task(self._load(key, day, click, client))
                 self._coming[key].add_done_callback(lambda _: self._coming.pop(key))
             daily, source = await asyncio.shield(self._coming[key])
         metrics.lookups("daily", source == "cache").inc()
         return daily, source
 
-    async def _load(self, key: _Key, day: Day, click: Cell | None) -> tuple[Daily, Source]:
+    async def _load(self, key: _Key, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
         task = DailyTask(self._calendar.spec(day, click), clicked=click is not None or not day.series.starts_anywhere)
-        answer = await self._board(task, day)
+        answer = await self._board(task, day, client)
         board = bytes(answer.body)
         body = day.json(task.spec, board)
         daily = self._ready[key] = Daily(body, entity_tag(body), read_summary(board))
@@ -76,20 +78,20 @@ class DailyCache:
             self._bytes -= len(self._ready.pop(next(iter(self._ready))).body)
         return daily, answer.source
 
-    async def _board(self, task: DailyTask, day: Day) -> Answer:
-        today = day.date == self._calendar.today(day.series.name)
+    async def _board(self, task: DailyTask, day: Day, client: str) -> Answer:
+        today = time.time() < day.ends_at.timestamp()
         # Every click on every past day would be gigabytes, and each takes microseconds to make.
         shared = self._backend.redis if today or task.spec.no_guess or not task.clicked else None
         # Naming the entry after the whole task means that a new secret, or a changed series, never meets an old board.
         name = sha256(msgspec.json.encode(task)).hexdigest()[:32]
         with suppress(RedisDown):
             if shared:
-                async with shared.client() as redis:
+                async with shared.client(writes=False) as redis:
                     if isinstance(body := await redis.get(_PREFIX + name), bytes):
                         return Answer(body, "cache")
         await self._kernels.wait_for(BoardTask(task.spec))
-        # Anyone can ask for thousands of past days of a slow series, so those count against the limits on jobs.
-        answer = await self._backend.answer(replace(task, always_served=today or day.series.is_built_in), None)
+        task = replace(task, always_served=today)
+        answer = await self._backend.without_job(task, client) or await self._backend.as_job(task, client)
         assert isinstance(answer, Answer)
         with suppress(RedisDown):
             if shared:

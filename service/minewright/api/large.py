@@ -2,21 +2,24 @@
 
 import asyncio
 import gc
+import time
 import zlib
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Any
 
-from minewright.errors import ServiceError
+from minewright.api import metrics
 from minewright.jobs.bodies import LargeBody
+from minewright.jobs.room import Busy, Holding, Room, check_room
+from minewright.jobs.turns import Result, Threads, Turns, Waiter
 
-T = TypeVar("T")
-
+# For a lone client, as jobs/room.py has it.
 _IN_HAND = 4
 _WAITING = 100
-_WAIT_SECONDS = 20  # of the 30 in which a body must arrive
 _SENDING_BYTES = 48 * 2**20
+
+_WAIT_SECONDS = 20  # of the 30 in which a body must arrive
 _PIECE_BYTES = 65_536
 _GZIP_LEVEL = 4
 _REST_SECONDS = 0.005
@@ -24,43 +27,42 @@ _REST_SECONDS = 0.005
 
 class LargeBodies:
     def __init__(self) -> None:
-        self._places = asyncio.Semaphore(_IN_HAND)
-        self._waiting = 0
-        self._turn = asyncio.Lock()
-        self._converter = ThreadPoolExecutor(1, "convert")
+        self._in_hand, self._waiting = Turns(_IN_HAND), Room(_WAITING, "large bodies")
+        self._converter = Threads(Turns(1), 1, metrics.TURNS.observe)
         self._compressor = ThreadPoolExecutor(1, "gzip")
-        self._sending: dict[object, bytes] = {}
+        self._sending: dict[object, tuple[int, Holding]] = {}
 
-    async def admit(self) -> None:
-        """Wait, with the rest of a body unread, for a place that is held until the request ends."""
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(_WAIT_SECONDS if self._waiting <= _WAITING else 0):
-                await self._places.acquire()
-        except TimeoutError:
-            raise ServiceError("busy", "Too many large bodies are being read: try again.") from None
-        finally:
-            self._waiting -= 1
-        request = asyncio.current_task()
+    async def admit(self, client: str) -> None:
+        """Wait, with the rest of a body unread, for a turn that lasts until the request ends."""
+        stop_waiting, request = self._waiting.take(client), asyncio.current_task()
         assert request is not None
-        request.add_done_callback(lambda _: self._places.release())
+        try:
+            async with asyncio.timeout(_WAIT_SECONDS):
+                request.add_done_callback(await self._in_hand.take(Waiter(time.monotonic(), client)))
+        except TimeoutError:
+            raise Busy("Too many large bodies are being read: try again later.", _WAIT_SECONDS) from None
+        finally:
+            stop_waiting()
 
-    async def convert(self, function: Callable[..., T], *arguments: Any) -> T:
+    async def convert(self, client: str, function: Callable[..., Result], *arguments: Any) -> Result:
         """One at a time, with a rest between, as the event loop stands still while a decoder holds the GIL."""
-        async with self._turn:
+
+        def convert() -> Result:
             gc.disable()  # it would walk the growing value again and again, which triples the stall
             try:
-                return await asyncio.get_running_loop().run_in_executor(self._converter, function, *arguments)
+                return function(*arguments)
             finally:
                 gc.enable()
-                await asyncio.sleep(_REST_SECONDS)
+                time.sleep(_REST_SECONDS)
+
+        return await self._converter.call(Waiter(time.monotonic(), client), convert)
 
     @contextmanager
-    def sending(self, body: bytes | LargeBody) -> Iterator[None]:
-        sizes = {id(held): len(held) for held in self._sending.values()}  # readers of one job share its result
-        if id(stored(body)) not in sizes and sum(sizes.values()) > _SENDING_BYTES:
-            raise ServiceError("busy", "Too many large answers are being sent: try again.")
-        self._sending[reader := object()] = stored(body)
+    def sending(self, client: str, body: bytes | LargeBody) -> Iterator[None]:
+        held, wanted = dict(self._sending.values()), Holding(client, len(stored(body)), time.time())
+        if id(stored(body)) not in held:  # readers of one job share its result
+            check_room(wanted, held.values(), _SENDING_BYTES, "large answers")
+        self._sending[reader := object()] = id(stored(body)), wanted
         try:
             yield
         finally:

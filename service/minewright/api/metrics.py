@@ -3,7 +3,6 @@
 import os
 from functools import cache
 
-import msgspec
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
@@ -14,7 +13,8 @@ _REQUESTS = Histogram(
     "minewright_request_seconds", "Time to answer a request.", ["route", "source", "status"], buckets=_SECONDS
 )
 _LOOKUPS = Counter("minewright_lookups", "Looks in the daily cache.", ["store", "result"])
-_DEALS_A_BOARD = Histogram("minewright_deals_per_board", "Deals that a searched-for board took.", buckets=_DEALS)
+DEALS_A_BOARD = Histogram("minewright_deals_per_board", "Deals that a searched-for board took.", buckets=_DEALS)
+TURNS = Histogram("minewright_turn_seconds", "Processor time of each turn on the API's threads.", buckets=_SECONDS)
 FALLBACKS = Counter("minewright_fallbacks", "Jobs that the API ran itself in a worker's place.", ["reason"])
 QUEUE_DEPTH = Gauge("minewright_queue_depth", "Unfinished jobs in Redis.", ["pool"], multiprocess_mode="livemax")
 THREAD_DEPTH = Gauge(
@@ -22,14 +22,6 @@ THREAD_DEPTH = Gauge(
 )
 WORKERS = Gauge("minewright_workers", "Live workers.", multiprocess_mode="livemax")
 REDIS_UP = Gauge("minewright_redis_up", "1 if Redis is set up and answers.", multiprocess_mode="livemin")
-
-
-class _Deals(msgspec.Struct):
-    deals: int
-
-
-class _Generated(msgspec.Struct):
-    generation: _Deals
 
 
 @cache
@@ -40,10 +32,6 @@ def request_seconds(route: str, source: str, status: int) -> Histogram:
 @cache
 def lookups(store: str, hit: bool) -> Counter:
     return _LOOKUPS.labels(store, "hit" if hit else "miss")
-
-
-def count_deals(board: bytes) -> None:
-    _DEALS_A_BOARD.observe(msgspec.json.decode(board, type=_Generated).generation.deals)
 
 
 def report() -> bytes:

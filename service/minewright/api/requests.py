@@ -92,7 +92,7 @@ class ApiRequest(Request[None, None, State]):
 
     async def off_loop(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call something that takes more than a few milliseconds, but is not worth a job."""
-        return await self.large_bodies.convert(function, *arguments)
+        return await self.large_bodies.convert(self.client_name, function, *arguments)
 
     async def body(self) -> bytes:
         if self._content is None:
@@ -144,7 +144,7 @@ class ApiRequest(Request[None, None, State]):
                     piece, more = await self._receive_piece()
                     body += piece
                 if len(body) > _LARGE_BYTES:
-                    await self.large_bodies.admit()
+                    await self.large_bodies.admit(self.client_name)
                 while more:
                     piece, more = await self._receive_piece()
                     body += piece

@@ -72,15 +72,16 @@ class Reply(Response[T]):
             headers["content-length"] = str(len(self._body))
         media_type = str(self.media_type)
         headers["content-type"] = f"{media_type}; charset=utf-8" if media_type.startswith("text/") else media_type
-        return partial(self._send_in_pieces, request.large_bodies) if large else self._send_whole
+        return partial(self._send_in_pieces, request) if large else self._send_whole
 
     async def _send_whole(self, scope: Scope, receive: Receive, send: Any) -> None:
         headers = [(name.encode(), value.encode("latin-1")) for name, value in self.headers.items()]
         await send({"type": "http.response.start", "status": self.status_code, "headers": headers})
         await send({"type": "http.response.body", "body": bytes(self._body)})
 
-    async def _send_in_pieces(self, bodies: LargeBodies, scope: Scope, receive: Receive, send: Send) -> None:
-        with bodies.sending(self._body):
+    async def _send_in_pieces(self, request: Any, scope: Scope, receive: Receive, send: Send) -> None:
+        bodies: LargeBodies = request.large_bodies
+        with bodies.sending(request.client_name, self._body):
             pieces = bodies.pieces(self._body, gzip="content-encoding" in self.headers)
             response = ASGIStreamingResponse(iterator=pieces, status_code=self.status_code, headers=self.headers)
             await response(scope, receive, send)

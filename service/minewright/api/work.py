@@ -1,60 +1,63 @@
-"""The `work` dependency: the backend, as one request uses it."""
+"""The `work` dependency: the backend, as one request uses it. jobs/work.py describes its methods."""
 
 import asyncio
-from collections.abc import Awaitable
-from typing import Any, TypeVar
+import math
+from collections.abc import Callable
+from typing import Any
 
-from minewright.api.access import job_client
 from minewright.api.backend import Backend
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import POLL_SECONDS, HungUp, Reply
 from minewright.jobs.runner import Answer
 from minewright.jobs.tasks.base import Task
-
-T = TypeVar("T")
+from minewright.jobs.turns import Result
+from minewright.schemas.jobs import Job
 
 
 class Work:
     def __init__(self, request: ApiRequest) -> None:
-        self._request = request
+        self._request, self.client = request, request.client_name
         self._backend: Backend = request.app.state["backend"]
 
     async def answer(self, task: Task, cache_seconds: int | None = None) -> Reply[Any]:
         """The task's result, or 202 with its job once the client's wait is over."""
-        request = self._request
-        await request.app.state["kernels"].wait_for(task)
-        answer = await self._while_connected(self._backend.answer(task, request.wait, job_client(request)))
+        answer = await self._run(task, self._request.wait)
         if isinstance(answer, Answer):
             return Reply(answer.body, answer.source, cache_seconds=cache_seconds)
-        location = f"{request.settings.root}/v1/jobs/{answer.id}"
+        location = f"{self._request.settings.root}/v1/jobs/{answer.id}"
         headers = {"location": location, "retry-after": POLL_SECONDS, "cache-control": "no-store"}
         return Reply(answer, self._backend.runs_on, status=202, headers=headers)
 
     async def result(self, task: Task) -> bytes:
-        """The task's result, however long it takes, for a handler that goes on from there."""
+        answer = await self._run(task, math.inf)
+        assert isinstance(answer, Answer)
+        return bytes(answer.body)
+
+    async def call(self, function: Callable[[], Result], size: int = 0) -> Result:
+        return await self._backend.threads.call(self.client, function, size)
+
+    def stream(self, size: int = 1) -> Callable[[], object]:
+        give_back, request = self._backend.streams.take(self.client, size), asyncio.current_task()
+        assert request is not None
+        request.add_done_callback(lambda _: give_back())
+        return give_back
+
+    async def _run(self, task: Task, wait: float) -> Answer | Job:
+        """A job is cancelled if its client hangs up."""
         await self._request.app.state["kernels"].wait_for(task)
-        return await self._while_connected(self._backend.result(task, job_client(self._request)))
-
-    async def _while_connected(self, work: Awaitable[T]) -> T:
-        """Cancel the work if the client hangs up."""
-        loop, handler = asyncio.get_running_loop(), asyncio.current_task()
-        assert handler is not None
-        watchers: list[asyncio.Task[None]] = []
-
-        async def watch() -> None:
-            while (await self._request.receive())["type"] != "http.disconnect":
-                pass
-            handler.cancel()
-
-        # Inline work is over before this runs, and never pays for a task.
-        start = loop.call_soon(lambda: watchers.append(loop.create_task(watch())))
+        if answer := await self._backend.without_job(task, self.client, wait):
+            return answer
+        job = asyncio.create_task(self._backend.as_job(task, self.client, wait))
+        hang_up = asyncio.create_task(self._hang_up())
         try:
-            return await work
-        except asyncio.CancelledError:
-            if watchers and watchers[0].done() and not handler.uncancel():
-                raise HungUp from None
-            raise
+            await asyncio.wait([job, hang_up], return_when=asyncio.FIRST_COMPLETED)
         finally:
-            start.cancel()
-            while watchers:
-                watchers.pop().cancel()
+            hang_up.cancel()
+            unfinished = job.cancel()
+        if unfinished:
+            raise HungUp
+        return job.result()
+
+    async def _hang_up(self) -> None:
+        while (await self._request.receive())["type"] != "http.disconnect":
+            pass

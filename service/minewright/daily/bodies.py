@@ -34,7 +34,10 @@ def daily_board(spec: Spec, clicked: bool) -> Board:
 
 def sealed_json(spec: Spec) -> bytes:
     """What stands in for a board's body while its day is sealed."""
-    return msgspec.json.encode(SealedBoard(None, spec.width, spec.height, spec.mines, spec.first_click, *[None] * 5))
+    board = SealedBoard(
+        None, spec.width, spec.height, spec.mines, spec.first_click, None, None, None, None, None, spec.shape
+    )
+    return msgspec.json.encode(board)
 
 
 def daily_json(board: bytes, day: DayFields) -> bytes:

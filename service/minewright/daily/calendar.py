@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from minewright.daily.bodies import commitment, daily_json, read_summary, sealed_json
 from minewright.daily.series import Series, all_series
+from minewright.daily.zones import time_zone
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.measuring.analysis import Analysis
@@ -22,6 +23,7 @@ from minewright.settings import DEVELOPMENT_SECRET, Settings
 
 FIRST_DAY = date(2020, 1, 1)
 _DEFAULT_ARCHIVE_DAYS = 30
+_EARLIEST_ZONE = "Pacific/Kiritimati"  # where each date begins
 
 
 def parse_date(text: str) -> date:
@@ -88,15 +90,15 @@ class Calendar:
             check_choice("series", name, tuple(self.series))
         return self.series[name]
 
-    def today(self, series: str = "classic") -> date:
-        return datetime.fromtimestamp(time.time(), self.series[series].zone).date()
+    def today(self, series: str = "classic", timezone: str | None = None) -> date:
+        return _today(self.series[series].zone_for(timezone))
 
-    def day(self, when: date | None, difficulty: str | None, series: str) -> Day:
+    def day(self, when: date | None, difficulty: str | None, series: str, timezone: str | None = None) -> Day:
         """Today, if no date is given."""
-        chosen, today = self.series[series], self.today(series)
+        chosen, today = self.series[series], self.today(series, timezone)
         when = when or today
-        _check_published(when, today, "date")
-        starts_at, ends_at = _bounds(when, chosen.zone)
+        _check_published(when, chosen, today, "date")
+        starts_at, ends_at = _bounds(when, chosen.zone_for(timezone))
         sealed = chosen.sealed and when == today
         return Day(chosen, when, chosen.difficulty(difficulty), starts_at, ends_at, sealed, self._secret(when))
 
@@ -124,19 +126,20 @@ class Calendar:
         return replace(spec, no_guess=True, logic=spec.logic or "exact", min_rating=rating, max_rating=rating)
 
     def archive(self, query: ArchiveQuery) -> list[Day]:
-        series = self.choose(query.series, query.mode).name
-        today = self.today(series)
+        series = self.choose(query.series, query.mode)
+        today = self.today(series.name, query.timezone)
         last = query.to or today
-        _check_published(last, today, "to")
+        _check_published(last, series, today, "to")
         first = query.first or max(FIRST_DAY, last - timedelta(days=_DEFAULT_ARCHIVE_DAYS - 1))
-        _check_published(first, today, "from")
+        _check_published(first, series, today, "from")
         length = (last - first).days + 1
         if not 1 <= length <= MAX_ARCHIVE_DAYS:
             raise InvalidRequest(
                 f"from must be on or before to ({last}), for {MAX_ARCHIVE_DAYS} days at most, not {first}.",
                 "from",
             )
-        return [self.day(first + timedelta(days=offset), query.difficulty, series) for offset in range(length)]
+        dates = (first + timedelta(days=offset) for offset in range(length))
+        return [self.day(when, query.difficulty, series.name, query.timezone) for when in dates]
 
     def is_guessable(self, series: Series) -> bool:
         """Whether anyone could work out today's board, though it is meant to be sealed."""
@@ -155,10 +158,14 @@ def guessable_refusal() -> ServiceError:
     )
 
 
-def _check_published(when: date, today: date, field: str) -> None:
+def _today(zone: ZoneInfo) -> date:
+    return datetime.fromtimestamp(time.time(), zone).date()
+
+
+def _check_published(when: date, series: Series, today: date, field: str) -> None:
     if when < FIRST_DAY:
         raise ServiceError("not_found", f"There is no daily board for {when}: the first is {FIRST_DAY}.", field)
-    if when > today:
+    if when > (_today(time_zone(_EARLIEST_ZONE)) if series.follows_player else today):
         raise ServiceError("not_yet_published", f"The board for {when} is not out yet: today is {today}.", field)
 
 

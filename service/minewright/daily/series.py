@@ -10,19 +10,23 @@ from zoneinfo import ZoneInfo
 import msgspec
 from msgspec.structs import replace
 
+from minewright.daily.zones import time_zone
 from minewright.engine.errors import InvalidRequest, quoted
-from minewright.engine.spec import PRESETS, Spec, SpecRequest, preset_name, resolve_request
+from minewright.engine.playing.game import MAX_LIVES
+from minewright.engine.spec import PRESETS, Spec, SpecRequest, check_range, preset_name, resolve_request
 from minewright.schemas.daily import SeriesEntry
 from minewright.settings import Settings
 
 _DEFAULT_DIFFICULTY = "expert"
 _BUILT_IN = ("classic", "no_guess", "ranked", "matched")
+_PLAYERS_ZONE = "player"
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _FIELDS: dict[str, tuple[type, str]] = {
     "spec": (dict, 'a table such as { difficulty = "expert" }'),
-    "timezone": (str, "an IANA zone such as Europe/Paris"),
+    "timezone": (str, 'an IANA zone such as Europe/Paris, or "player"'),
     "sealed": (bool, "true or false"),
     "per_player": (bool, "true or false"),
+    "lives": (int, "a whole number"),
 }
 # The 25th to 75th percentile. These are not read from the histograms, which can be made again: past boards cannot.
 _MIDDLE_BBBV = {"beginner": (12, 17), "intermediate": (56, 70), "expert": (158, 183), "evil": (212, 241)}
@@ -36,11 +40,8 @@ class Series:
     zone: ZoneInfo
     sealed: bool = False
     per_player: bool = False
-
-    @property
-    def is_built_in(self) -> bool:
-        """Their boards take milliseconds. An operator's may take as long as any search."""
-        return self.name in _BUILT_IN
+    lives: int = 1
+    follows_player: bool = False  # each request may name its own zone, and `zone` is for those that name none
 
     @property
     def starts_anywhere(self) -> bool:
@@ -56,14 +57,24 @@ class Series:
             raise InvalidRequest(f"difficulty must be {choices} for the series {self.name}, not {name}.", "difficulty")
         return name
 
+    def zone_for(self, asked: str | None) -> ZoneInfo:
+        if asked is None or asked == self.zone.key:
+            return self.zone
+        if not self.follows_player:
+            raise InvalidRequest(
+                f"timezone must be left out: the series {self.name} follows {self.zone.key} for everyone.", "timezone"
+            )
+        return time_zone(asked)
+
     def entry(self) -> SeriesEntry:
         difficulties = [name for name in self.specs if name]
-        return SeriesEntry(self.name, self.fields, difficulties, self.zone.key, self.sealed, self.per_player)
+        zone = _PLAYERS_ZONE if self.follows_player else self.zone.key
+        return SeriesEntry(self.name, self.fields, difficulties, zone, self.sealed, self.per_player, self.lives)
 
 
 def all_series(settings: Settings) -> dict[str, Series]:
     """Raises InvalidRequest, naming the series and the field, if the file is wrong."""
-    zone = ZoneInfo(settings.daily_timezone)
+    zone = time_zone(settings.daily_timezone, "MINEWRIGHT_DAILY_TIMEZONE")
     found = {series.name: series for series in _built_in(zone)}
     for name, table in _read_file(settings.series_file).items():
         try:
@@ -106,14 +117,15 @@ def _read_series(name: str, table: object, zone: ZoneInfo) -> Series:
     for field, value in table.items():
         if field not in _FIELDS:
             raise InvalidRequest(f"{quoted(field)} is not a field: use {', '.join(_FIELDS)}.")
-        if not isinstance(value, _FIELDS[field][0]):
+        if type(value) is not _FIELDS[field][0]:
             raise _wrong(field, value)
-    try:
-        zone = ZoneInfo(table.get("timezone", zone.key))
-    except (KeyError, ValueError, OSError):
-        raise _wrong("timezone", table["timezone"]) from None
-    fields, per_player = table.get("spec", {}), table.get("per_player", False)
-    return Series(name, fields, _specs(fields), zone, table.get("sealed", False) or per_player, per_player)
+    fields, per_player, lives = table.get("spec", {}), table.get("per_player", False), table.get("lives", 1)
+    sealed, follows_player = table.get("sealed", False) or per_player, table.get("timezone") == _PLAYERS_ZONE
+    check_range("lives", lives, 1, MAX_LIVES)
+    if follows_player and sealed:
+        raise InvalidRequest('timezone cannot be "player" in a sealed series: its day must end at once for everyone.')
+    zone = zone if follows_player else time_zone(table.get("timezone", zone.key))
+    return Series(name, fields, _specs(fields), zone, sealed, per_player, lives, follows_player)
 
 
 def _wrong(field: str, value: object) -> InvalidRequest:

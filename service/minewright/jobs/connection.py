@@ -1,4 +1,4 @@
-"""An API process's connection to Redis, which must never hold a request up for long."""
+"""Connections to Redis. An API process has a few, which must never hold a request up for long."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -7,62 +7,68 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any, TypeVar
 
 import redis.asyncio
-from redis import Redis, RedisError, WatchError
+from redis import Redis, RedisError
 
-from minewright.jobs.health import Health, probe
-from minewright.jobs.runner import NotTaken
+from minewright.errors import ServiceError
+from minewright.jobs.health import NO_ANSWER, RedisHealth, plain_url, probe
 
 Result = TypeVar("Result")
 
-# A request meets this at most once: after one failure, calls are refused until `check` succeeds.
-_TIMEOUT_SECONDS = 1
-_OPTIONS: dict[str, Any] = {
-    "socket_timeout": _TIMEOUT_SECONDS,
-    "socket_connect_timeout": _TIMEOUT_SECONDS,
-    "max_connections": 10_000,  # a request that waits on a job of its own holds one
-}
-_THREADS = 4
+_TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
+_BLOCK_MILLISECONDS = 250
+_CONNECTIONS = 12
+_THREADS = 4  # each has a connection too
 
 
-class RedisDown(NotTaken):
+class RedisDown(ServiceError):
     def __init__(self) -> None:
-        super().__init__("redis_down")
+        super().__init__("unavailable", "The job queue cannot be reached, and this request needs it: try again.")
 
 
 class Connection:
     def __init__(self, url: str) -> None:
-        self.blocking = Redis.from_url(url, **_OPTIONS)  # for RQ, by way of `call`
-        self._client = redis.asyncio.Redis.from_url(url, **_OPTIONS)
+        url = plain_url(url)
+        self.blocking = Redis.from_url(url, **_TIMEOUTS)  # for RQ, by way of `call`
         self._threads = ThreadPoolExecutor(_THREADS, "redis")
-        self._health = Health("Meanwhile the API makes preset and daily boards itself.")
+        self._client, self._reader = (redis.asyncio.Redis.from_url(url, **_TIMEOUTS) for _ in range(2))
+        # Not redis-py's blocking pool: those who wait there would each time out in turn on a Redis that has frozen.
+        self._free = asyncio.Semaphore(_CONNECTIONS)
+        self._health = RedisHealth("Meanwhile the API does brief work itself.")
 
     @property
     def up(self) -> bool:
         return self._health.up
 
     @asynccontextmanager
-    async def client(self) -> AsyncIterator[redis.asyncio.Redis]:
-        """An asyncio client. Raises RedisDown, at once if Redis is known to be down."""
+    async def client(self, writes: bool = True) -> AsyncIterator[redis.asyncio.Redis]:
+        """For commands that do not block, one at a time. Raises RedisDown, at once if Redis is known to be down.
+
+        What does not write is tried on a full or read-only Redis too.
+        """
         caller = asyncio.current_task()
         assert caller is not None
         cancellations = caller.cancelling()
         try:
-            with self._guard(writes=True):
-                yield self._client
+            async with self._free:
+                with self._guard(writes):
+                    yield self._client
         finally:
             # redis-py sends under `asyncio.wait_for`, which before Python 3.12 can swallow a cancellation.
             if caller.cancelling() > cancellations:
                 raise asyncio.CancelledError
 
     async def call(self, function: Callable[[], Result], writes: bool = True) -> Result:
-        """Run a blocking function on a thread. One that only reads is tried on a full or read-only Redis too."""
-
-        def guarded() -> Result:
-            with self._guard(writes):
-                return function()
-
+        """As `client`, for a blocking function, which runs on a thread."""
         with self._guard(writes):
-            return await asyncio.wrap_future(self._threads.submit(guarded))
+            return await asyncio.wrap_future(self._threads.submit(self._guard(writes)(function)))
+
+    async def read_stream(self, stream: str, after: bytes, count: int = 1000) -> list[tuple[bytes, dict[bytes, bytes]]]:
+        """Wait a moment for entries. This holds a connection outside the pool, so one task should read for all."""
+        with self._guard(writes=False):
+            if not self.up:
+                await self._reader.connection_pool.disconnect(inuse_connections=False)  # as in `check`
+            found: Any = await self._reader.xread({stream: after}, count, _BLOCK_MILLISECONDS)
+        return found[0][1] if found else []
 
     async def check(self) -> None:
         if not self.up:
@@ -80,6 +86,7 @@ class Connection:
         self._threads.shutdown(cancel_futures=True)
         self.blocking.close()
         await self._client.aclose()
+        await self._reader.aclose()
 
     @contextmanager
     def _guard(self, writes: bool) -> Iterator[None]:
@@ -87,9 +94,7 @@ class Connection:
             raise RedisDown
         try:
             yield
-        except WatchError:
-            raise
         except RedisError as error:
-            if self.up:
+            if self.up and not isinstance(error, NO_ANSWER):  # one slow connection says nothing of the rest
                 self._health.failed(error)
             raise RedisDown from None

@@ -4,8 +4,9 @@ A lone request leaves at once. Those that arrive while jobs are out leave togeth
 """
 
 import asyncio
-from collections import deque
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from itertools import count
 from typing import NamedTuple
 
 from minewright.jobs.tasks.base import Task
@@ -16,38 +17,38 @@ _MAX_GROUP = 64
 
 class _Request(NamedTuple):
     task: Task
+    client: str
     body: asyncio.Future[bytes | None]
 
 
 class Gatherer:
     def __init__(self, run_together: Callable[[list[Task]], Awaitable[list[bytes | None]]]) -> None:
         self._run_together = run_together
-        self._waiting: deque[_Request] = deque()
-        self._senders: list[asyncio.Task[None]] = []
+        self._waiting: list[_Request] = []
+        self._senders: set[asyncio.Task[None]] = set()
 
-    async def run(self, task: Task) -> bytes | None:
+    def run(self, task: Task, client: str) -> Awaitable[bytes | None]:
         """The result, or None if the task needs a job of its own."""
-        request = _Request(task, asyncio.get_running_loop().create_future())
-        self._waiting.append(request)
-        self._senders = [sender for sender in self._senders if not sender.done()]
+        self._waiting.append(request := _Request(task, client, asyncio.get_running_loop().create_future()))
         if len(self._senders) < _JOBS_OUT:
-            self._senders.append(asyncio.create_task(self._send()))
-        return await request.body
+            self._senders.add(asyncio.create_task(self._send()))
+        return request.body
 
     async def _send(self) -> None:
         while self._waiting:
-            taken = (self._waiting.popleft() for _ in range(min(len(self._waiting), _MAX_GROUP)))
-            group = [request for request in taken if not request.body.cancelled()]
+            turns: dict[str, count[int]] = defaultdict(count)
+            self._waiting.sort(key=lambda request: next(turns[request.client]))  # each client's first, then second…
+            group, self._waiting = self._waiting[:_MAX_GROUP], self._waiting[_MAX_GROUP:]
             try:
-                bodies = await self._run_together([request.task for request in group]) if group else []
+                bodies = await self._run_together([request.task for request in group])
             except Exception as error:
-                # Those behind this group would only meet the same.
-                for request in (*group, *self._waiting):
+                for request in (*group, *self._waiting):  # those behind this group would only meet the same
                     if not request.body.cancelled():
                         request.body.set_exception(error)
-                self._waiting.clear()
-                return
-            self._waiting.extendleft(reversed(group[len(bodies) :]))  # the worker's slice ended before these
+                self._waiting = []
+                break
+            self._waiting[:0] = group[len(bodies) :]  # the worker's slice ended before these
             for request, body in zip(group, bodies, strict=False):
                 if not request.body.cancelled():
                     request.body.set_result(body)
+        self._senders.discard(asyncio.current_task())

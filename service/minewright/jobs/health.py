@@ -1,22 +1,31 @@
 """Whether Redis can do what we need. A fault is logged once, with its cause."""
 
 import time
+from urllib.parse import parse_qsl, urlencode
 
 from redis import Redis, RedisError, exceptions
 
 from minewright.logs import log
 
+NO_ANSWER = (exceptions.ConnectionError, exceptions.TimeoutError)
 _UNREACHABLE = "cannot be reached"
 _CAUSES = (
     (exceptions.OutOfMemoryError, "is full: raise its maxmemory, or lower MINEWRIGHT_RESULTS_MB"),
     (exceptions.ReadOnlyError, "is read-only: MINEWRIGHT_REDIS_URL must name the primary"),
     ((exceptions.ClusterError, exceptions.ClusterCrossSlotError, exceptions.AskError), "is in cluster mode"),
     ((exceptions.AuthenticationError, exceptions.NoPermissionError), "denies this user permission"),
-    ((exceptions.ConnectionError, exceptions.TimeoutError), _UNREACHABLE),
+    (NO_ANSWER, _UNREACHABLE),
     (RedisError, "refuses a command"),
 )
 # A Redis that is nearly full takes some writes and refuses others, which would fill the log.
 _QUIET_SECONDS = 60
+
+
+def plain_url(url: str) -> str:
+    """Without the options that change the form of replies, which RQ and we rely on."""
+    address, _, query = url.partition("?")
+    options = [each for each in parse_qsl(query) if each[0] not in ("protocol", "decode_responses", "legacy_responses")]
+    return f"{address}?{urlencode([*options, ('protocol', 2)])}"
 
 
 def probe(redis: Redis) -> None:
@@ -29,7 +38,7 @@ def probe(redis: Redis) -> None:
         pipeline.execute()
 
 
-class Health:
+class RedisHealth:
     def __init__(self, meanwhile: str) -> None:
         self._meanwhile = meanwhile
         self._cause: str | None = None

@@ -1,26 +1,30 @@
 """Jobs on RQ workers, as the API sees them."""
 
-import math
-import time
+import asyncio
+import secrets
 from functools import partial
-from typing import Any
+from typing import Literal
+from weakref import WeakValueDictionary
 
-from rq.results import Result
+import msgspec
 
 from minewright.jobs import upgrade
-from minewright.jobs.bodies import LargeBody
 from minewright.jobs.connection import Connection, RedisDown
 from minewright.jobs.gathering import Gatherer
-from minewright.jobs.runner import FIRST_SLICE_SECONDS, NotTaken, Report, Source
-from minewright.jobs.store import MessagePack, Store, Work, result_key
+from minewright.jobs.runner import JobState, Report, Source
+from minewright.jobs.store import JobStore, Notice
 from minewright.jobs.tasks.base import Task
+from minewright.jobs.tasks.boards import DEALS_TAKEN
 from minewright.jobs.upkeep import Upkeep
-from minewright.logs import request_id
 from minewright.settings import Settings
 
-# How long the API waits for a worker before it does essential work itself: short enough for an answer within 2 s.
-_PATIENCE_SECONDS = 0.8
-_BLOCK_SECONDS = 0.25  # well within the connection's timeout
+_PATIENCE_SECONDS = 0.8  # for players' boards, which the API then makes itself
+_PAUSE_SECONDS = 0.1
+
+
+class NoWorker(Exception):
+    def __init__(self, reason: Literal["no_worker", "worker_slow"]) -> None:
+        self.reason = reason
 
 
 class QueueRunner:
@@ -28,44 +32,33 @@ class QueueRunner:
 
     def __init__(self, settings: Settings, redis: Connection) -> None:
         self._settings, self._redis = settings, redis
-        self._store = Store(redis.blocking)
-        self.upkeep = Upkeep(self._store, settings.max_long_jobs)
+        self._store = JobStore(redis.blocking)
+        self.upkeep = Upkeep(self._store)
         self.gatherer = Gatherer(self._run_together)
+        self._inbox = f"minewright:v3:notices:{secrets.token_hex(8)}"
+        self._notices = WeakValueDictionary[str, asyncio.Future[Notice]]()  # for as long as someone waits
 
-    async def submit(self, job_id: str, task: Task, client: str | None, max_backlog: int | None) -> bool:
-        limit = self._settings.max_long_jobs if task.needs_long_place else None
-        work = Work(
-            kind=task.kind,
-            request_id=request_id.get(),
-            client=client,
-            max_long_jobs=limit,
-            results_mb=self._settings.results_mb,
-        )
+    async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
+        def submit() -> None:
+            self.upkeep.has_workers()
+            self._store.submit(job_id, task, job, self._settings.max_backlog if refusable else None)
 
-        def submit() -> bool:
-            if task.essential:
-                self._need_worker()
-            return self._store.submit(job_id, task, work, max_backlog)
+        job.reply_to, job.results_mb = self._inbox, self._settings.results_mb
+        await self._redis.call(submit)
 
-        return await self._redis.call(submit)
-
-    async def wait(self, job_id: str, task: Task, seconds: float | None) -> Report:
-        limit = math.inf if seconds is None else seconds or (FIRST_SLICE_SECONDS if self.upkeep.workers else 0)
-        deadline = time.monotonic() + limit
-        while not (result := await self._result(job_id, min(_PATIENCE_SECONDS, deadline - time.monotonic()))):
-            report = await self.read(job_id)
-            if report is None:
-                raise RedisDown  # it came back empty
-            if report.ended or time.monotonic() >= deadline:
-                return report
-            if task.essential and seconds != 0:
-                raise NotTaken("worker_slow")
-        return Report(task.kind, "done", result=LargeBody(*result))
+    async def wait(self, job_id: str, seconds: float) -> Report | None:
+        """The job's report, if it ends in time. A notice that is lost costs only that time."""
+        notice = self._expect(job_id)
+        if await self._redis.call(partial(self._store.is_unfinished, job_id)):
+            await asyncio.wait([notice], timeout=seconds)
+            if not notice.done():
+                return None
+        if report := await self.read(job_id):
+            return report
+        raise RedisDown  # it came back empty
 
     async def read(self, job_id: str) -> Report | None:
-        return await self._redis.call(
-            lambda: upgrade.read(self._store, job_id) or self._store.read(job_id), writes=False
-        )
+        return await self._redis.call(lambda: self._store.read(job_id) or upgrade.read(self._store, job_id), False)
 
     async def delete(self, job_id: str) -> None:
         def delete() -> None:
@@ -74,38 +67,41 @@ class QueueRunner:
 
         await self._redis.call(delete)
 
-    async def _run_together(self, tasks: list[Task]) -> list[bytes | None]:
-        """One job for several tasks. The worker's `run_together` says what it gives."""
-
-        def enqueue() -> str:
-            self._need_worker()
-            return self._store.enqueue_together(tasks)
-
-        job_id = await self._redis.call(enqueue)
-        bodies: list[bytes | None] | None = await self._result(job_id, _PATIENCE_SECONDS, drop=True)
-        if not bodies:
-            raise NotTaken("worker_slow")
-        return bodies
-
     async def keep_up(self) -> None:
         await self._redis.check()
         await self._redis.call(self.upkeep.run)
         await self._redis.call(partial(upgrade.take_over, self._store, self._settings.results_mb))
 
-    def _need_worker(self) -> None:
-        """Counts again rather than miss a worker that has just started."""
-        if not (self.upkeep.workers or self.upkeep.count_workers()):
-            raise NotTaken("no_worker")
+    async def listen(self) -> None:
+        """Workers tell this process of its jobs on one stream, however many requests wait."""
+        read_to, task = b"0", asyncio.current_task()
+        while task and not task.cancelling():  # redis-py can swallow a cancellation
+            try:
+                entries = await self._redis.read_stream(self._inbox, read_to)
+            except RedisDown:
+                await asyncio.sleep(_PAUSE_SECONDS)
+                continue
+            for read_to, fields in entries:  # noqa: B007
+                notice = msgspec.msgpack.decode(fields[b"notice"], type=Notice)
+                DEALS_TAKEN.extend(notice.deals)
+                if expected := self._notices.pop(notice.job_id, None):
+                    expected.set_result(notice)
 
-    async def _result(self, job_id: str, seconds: float, drop: bool = False) -> Any:
-        """RQ's `latest_result(timeout)`, for asyncio. None if the job fails, or the time is up first."""
-        key, deadline = result_key(job_id), time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
-            async with self._redis.client() as redis:
-                found: Any = await redis.xread({key: 0}, block=int(1000 * min(left, _BLOCK_SECONDS)) + 1)
-                if found and drop:
-                    await redis.delete(key)
-            if found:
-                entry_id, fields = found[0][1][-1]
-                return Result.restore(job_id, entry_id.decode(), fields, self._store.redis, MessagePack).return_value
-        return None
+    async def _run_together(self, tasks: list[Task]) -> list[bytes | None]:
+        """One job for several tasks. The worker's `run_together` says what it gives."""
+
+        def enqueue() -> None:
+            if not self.upkeep.has_workers():
+                raise NoWorker("no_worker")
+            self._store.enqueue_together(job_id, tasks, self._inbox)
+
+        notice = self._expect(job_id := secrets.token_hex(8))
+        await self._redis.call(enqueue)
+        await asyncio.wait([notice], timeout=_PATIENCE_SECONDS)
+        if not notice.done():
+            raise NoWorker("worker_slow")
+        return notice.result().bodies
+
+    def _expect(self, job_id: str) -> asyncio.Future[Notice]:
+        notice = self._notices[job_id] = asyncio.get_running_loop().create_future()
+        return notice

@@ -1,18 +1,21 @@
-"""What the API asks of whatever runs its jobs, and the limits that threads and workers share."""
+"""What threads and workers share: how a job stands, and how it is brought forward."""
 
-from collections.abc import Iterable
-from itertools import takewhile
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+import time
+import zlib
+from typing import Literal, NamedTuple, TypeAlias
 
-from minewright.errors import ServiceError
-from minewright.jobs.bodies import LargeBody
+from msgspec import Struct
+
+from minewright.engine.errors import TooComplex
+from minewright.jobs.bodies import LargeBody, compress
+from minewright.jobs.room import PLACE_BYTES
 from minewright.jobs.tasks.base import Task
 from minewright.schemas.jobs import JobStatus
 from minewright.schemas.problems import Problem
 
 KEEP_SECONDS = 3600
-LONG_JOBS_PER_CLIENT = 2
-FIRST_SLICE_SECONDS = 2  # how long an id is held back from a job that may yet be refused as long
+_LONG_SECONDS = 1
+UNFINISHED_WORK = "unfinished work"
 
 Source: TypeAlias = Literal["inline", "thread", "worker", "cache"]
 
@@ -23,7 +26,7 @@ class Answer(NamedTuple):
 
 
 class Report(NamedTuple):
-    """How a job stands."""
+    """What a client can be told of a job."""
 
     kind: str
     status: JobStatus
@@ -31,50 +34,37 @@ class Report(NamedTuple):
     result: LargeBody | None = None
     error: Problem | None = None
 
+
+class JobState(Struct, kw_only=True):
+    """All that a job has done. On workers it is the RQ job's `meta`, so fields may be added, but never changed."""
+
+    kind: str
+    request_id: str | None = None
+    client: str | None = None
+    max_seconds: float = KEEP_SECONDS
+    seconds: float = 0  # of processor time, so far
+    results_mb: int = 0
+    reply_to: str | None = None  # the stream that is told when it ends
+    part_of: str | None = None  # the job that this is a spare part of
+    state: bytes = b""
+    outputs: list[bytes] = []  # each compressed
+    progress: float | None = None  # of the part in hand
+    part_count: int = 1
+    parts: dict[str, bytes] = {}  # those still to come: the id of each one's spare job, and its first state
+    error: Problem | None = None
+
     @property
-    def ended(self) -> bool:
-        return self.status in ("done", "failed")
+    def is_long(self) -> bool:
+        return self.seconds > _LONG_SECONDS or sum(map(len, self.outputs)) > PLACE_BYTES
 
+    def run_slice(self, task: Task) -> None:
+        """`state` is empty afterwards if that was the last."""
+        start = time.thread_time()
+        output, self.state, self.progress = task.run_slice(self.state)
+        self.outputs += [zlib.compress(output, 1)] if output else []
+        self.seconds += time.thread_time() - start
+        if self.state and self.seconds > self.max_seconds:
+            raise TooComplex(f"This {self.kind} needs over {self.max_seconds:,.0f} s of processor time: ask for less.")
 
-class Runner(Protocol):
-    source: Source
-
-    async def submit(self, job_id: str, task: Task, client: str | None, max_backlog: int | None) -> bool:
-        """Start a job. Returns whether it is sure of a place among the long jobs, should it need one."""
-
-    async def wait(self, job_id: str, task: Task, seconds: float | None) -> Report:
-        """Until the job ends or the time is up. None has no limit, and 0 stands for FIRST_SLICE_SECONDS."""
-
-    async def read(self, job_id: str) -> Report | None: ...
-
-    async def delete(self, job_id: str) -> None: ...
-
-
-class NotTaken(ServiceError):
-    """No worker will do the work in time. `reason` labels the metric of fallbacks."""
-
-    def __init__(self, reason: Literal["no_worker", "redis_down", "worker_slow"]) -> None:
-        super().__init__("unavailable", "The job queue cannot be reached, and this request needs it: try again.")
-        self.reason = reason
-
-
-def backlog_full(limit: int) -> ServiceError:
-    return ServiceError("busy", f"The limit of {limit} unfinished jobs is reached: try again.")
-
-
-def refuse_as_long(
-    job_id: str, client: str | None, oldest: Iterable[tuple[str, str | None]], limit: int
-) -> ServiceError | None:
-    """Why a job may not go beyond its first slice. `oldest` has the id and client of the first `limit` unfinished jobs.
-
-    First slices run in order, so when a job has had its own, the unfinished jobs ahead of it are the long ones. And a
-    job only ever moves up, so one that passes when it is submitted will pass then too.
-    """
-    ahead = [owner for _, owner in takewhile(lambda job: job[0] != job_id, oldest)]
-    if client and ahead.count(client) >= LONG_JOBS_PER_CLIENT:
-        return ServiceError(
-            "busy", f"A client with no API key may hold {LONG_JOBS_PER_CLIENT} long jobs: wait for one, or delete it."
-        )
-    if len(ahead) >= limit:
-        return ServiceError("busy", f"The limit of {limit} unfinished long jobs is reached: try again.")
-    return None
+    def finish(self, task: Task) -> LargeBody:
+        return compress(task.finish([*map(zlib.decompress, self.outputs)]))

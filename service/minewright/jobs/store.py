@@ -1,7 +1,7 @@
 """Jobs in Redis, as the API and the workers both see them.
 
 A task is one RQ job. Between slices all that it has done is in that job's `meta`, so it is whole or it is gone. RQ has
-no bounds, so beside it we list the unfinished jobs and add up the sizes of the ended ones.
+no bounds, so beside it we list what each client holds, and add up the sizes of the ended jobs.
 
 Keys and queues carry a version. A release that changes what they hold takes a new one, and extends upgrade.py.
 """
@@ -20,17 +20,19 @@ from rq.results import Result
 
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.runner import KEEP_SECONDS, Report, backlog_full, refuse_as_long
+from minewright.jobs.room import Holding, check_room, places
+from minewright.jobs.runner import KEEP_SECONDS, UNFINISHED_WORK, JobState, Report
 from minewright.jobs.tasks.base import Task
-from minewright.schemas.problems import Problem
 
-BOARDS = "minewright-v2-boards"  # players' boards
-QUICK = "minewright-v2-quick"  # first slices
-LONG = "minewright-v2-long"  # later slices
-SPARE = "minewright-v2-spare"  # parts of long jobs, for workers that have nothing else to do
+BOARDS = "minewright-v3-boards"  # jobs that players' boards share
+QUICK = "minewright-v3-quick"
+LONG = "minewright-v3-long"
+SPARE = "minewright-v3-spare"  # parts of long jobs, for workers that have nothing else to do
+# The last release's jobs run as they are. Its workers would misread ours, so we add none to its queues.
+TAKING_TURNS = (BOARDS, QUICK, LONG, "minewright-v2-boards", "minewright-v2-quick", "minewright-v2-long")
 
 UNFINISHED = "minewright:v2:unfinished"  # a list of ids, oldest first
-_CLIENTS = "minewright:v2:clients"  # a hash from those ids to clients with no key
+_HOLDINGS = "minewright:v2:clients"  # a hash from those ids to a Holding, or to an address from the last release
 _ENDED = "minewright:v2:ended"  # ids, scored by when they ended
 _SIZES = "minewright:v2:sizes"  # a hash from those ids, and "total", to bytes
 _JOB_BYTES = 4096  # what Redis spends on a job beside its result
@@ -38,7 +40,8 @@ _JOB_BYTES = 4096  # what Redis spends on a job beside its result
 RUN_SLICE = "minewright_workers.tasks.run_slice"
 RUN_TOGETHER = "minewright_workers.tasks.run_together"
 MAX_LOSSES = 3
-_SHARED_JOB_SECONDS = 5  # by then its requests have been answered one way or another
+_NOTICE_SECONDS = 5  # by then the requests that wait for one have been answered one way or another
+_NOTICES_KEPT = 32
 _LOST = ServiceError("internal_error", f"The job's worker was lost {MAX_LOSSES} times.")
 _EVICTED = ServiceError("unavailable", "Redis evicted the job's result: submit it again.")
 
@@ -50,88 +53,91 @@ class MessagePack:
     loads: Any = staticmethod(msgspec.msgpack.decode)
 
 
-result_key: Callable[[str], str] = Result.get_key
+class Notice(Struct):
+    """What a worker tells an API process when one of its jobs ends."""
+
+    job_id: str
+    bodies: list[bytes | None]  # of a shared job
+    deals: list[int]  # for the metric, of the boards that it has found since its last notice
 
 
-class Work(Struct, kw_only=True):
-    """A job's `meta`."""
-
-    kind: str
-    request_id: str | None = None
-    client: str | None = None
-    max_long_jobs: int | None = None  # None for a job that is never refused
-    results_mb: int = 0
-    part_of: str | None = None  # the job that this is a spare part of
-    state: bytes = b""
-    outputs: list[bytes] = []  # each compressed
-    progress: float | None = None  # of the part in hand
-    part_count: int = 1
-    parts: dict[str, bytes] = {}  # those still to come: the id of each one's spare job, and its first state
-    error: Problem | None = None
+def state_of(job: Job) -> JobState:
+    return msgspec.convert(job.meta, JobState)
 
 
-def work_of(job: Job) -> Work:
-    return msgspec.convert(job.meta, Work)
+def set_state(job: Job, state: JobState) -> None:
+    job.meta = msgspec.to_builtins(state, builtin_types=[bytes])
 
 
-def set_work(job: Job, work: Work) -> None:
-    job.meta = msgspec.to_builtins(work, builtin_types=[bytes])
+_result_key: Callable[[str], str] = Result.get_key
+_read_holding = msgspec.json.Decoder(Holding).decode
 
 
-class Store:
+class JobStore:
     """Its methods block, and raise redis.RedisError when Redis fails."""
 
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
-        self.queues = {name: Queue(name, redis, serializer=MessagePack) for name in (BOARDS, QUICK, LONG, SPARE)}
+        self.queues = {name: Queue(name, redis, serializer=MessagePack) for name in (*TAKING_TURNS, SPARE)}
 
-    def submit(self, job_id: str, task: Task, work: Work, max_backlog: int | None) -> bool:
-        """Returns whether the job is sure of a place among the long jobs."""
-        if max_backlog and self.redis.llen(UNFINISHED) >= max_backlog:
-            raise backlog_full(max_backlog)
+    def submit(self, job_id: str, task: Task, state: JobState, max_backlog: int | None) -> None:
+        """Raises Busy if its client has no room for it."""
+        encoded = msgspec.json.encode(task)
+        holding = Holding(state.client or "", places(len(encoded)), time.time(), job_id)
+        if max_backlog:
+            check_room(holding, self.holdings().values(), max_backlog, UNFINISHED_WORK)
         with self.redis.pipeline() as pipeline:
-            self.enqueue(BOARDS if task.urgent else QUICK, job_id, msgspec.json.encode(task), work, pipeline)
+            self.enqueue(QUICK, job_id, encoded, state, pipeline)
             pipeline.rpush(UNFINISHED, job_id)
-            if work.client:
-                pipeline.hset(_CLIENTS, job_id, work.client)
+            pipeline.hset(_HOLDINGS, job_id, msgspec.json.encode(holding))
             pipeline.execute()
-        return self.refusal(job_id, work) is None
 
-    def enqueue(self, queue: str, job_id: str, task: bytes, work: Work, pipeline: Pipeline) -> None:
+    def enqueue(self, queue: str, job_id: str, task: bytes, state: JobState, pipeline: Pipeline) -> None:
         """An unfinished job has no expiry, so that a `volatile` policy never evicts it. A spare part can be lost."""
         job = self.queues[queue].create_job(
             RUN_SLICE,
             (task,),
             job_id=job_id,
-            description=work.kind,
+            description=state.kind,
             retry=Retry(MAX_LOSSES - 1),
-            ttl=KEEP_SECONDS if work.part_of else None,
+            ttl=KEEP_SECONDS if state.part_of else None,
             result_ttl=KEEP_SECONDS,
             failure_ttl=KEEP_SECONDS,
         )
-        set_work(job, work)
+        set_state(job, state)
         self.queues[queue].enqueue_job(job, pipeline)
 
-    def enqueue_together(self, tasks: list[Task]) -> str:
+    def enqueue_together(self, job_id: str, tasks: list[Task], reply_to: str) -> None:
         """A job that is never listed or retried: if it is lost, the API does the work."""
-        lifetimes: dict[str, Any] = dict.fromkeys(("ttl", "result_ttl", "failure_ttl"), _SHARED_JOB_SECONDS)
+        options: dict[str, Any] = {"ttl": _NOTICE_SECONDS, "result_ttl": 0, "failure_ttl": _NOTICE_SECONDS}
         with self.redis.pipeline() as pipeline:
-            job = self.queues[BOARDS].enqueue_call(
-                RUN_TOGETHER, (msgspec.json.encode(tasks),), description="boards", pipeline=pipeline, **lifetimes
+            arguments = (msgspec.json.encode(tasks), reply_to)
+            self.queues[BOARDS].enqueue_call(
+                RUN_TOGETHER, arguments, job_id=job_id, description="boards", pipeline=pipeline, **options
             )
             pipeline.execute()
-        return job.id
 
-    def refusal(self, job_id: str, work: Work) -> ServiceError | None:
-        if work.max_long_jobs is None:
-            return None
-        ids = self.oldest_unfinished(work.max_long_jobs)
-        clients = cast(list[Any], self.redis.hmget(_CLIENTS, ids)) if work.client and ids else [None] * len(ids)
-        oldest = zip(ids, (client and client.decode() for client in clients), strict=True)
-        return refuse_as_long(job_id, work.client, oldest, work.max_long_jobs)
+    def notify(self, reply_to: str, notice: Notice) -> None:
+        with self.redis.pipeline(transaction=False) as pipeline:
+            pipeline.xadd(reply_to, {"notice": MessagePack.dumps(notice)}, maxlen=_NOTICES_KEPT, approximate=False)
+            pipeline.expire(reply_to, _NOTICE_SECONDS)
+            pipeline.execute()
 
-    def oldest_unfinished(self, count: int) -> list[str]:
-        return [job_id.decode() for job_id in cast(list[bytes], self.redis.lrange(UNFINISHED, 0, count - 1))]
+    def holdings(self) -> dict[str, Holding]:
+        found = cast(list[bytes], self.redis.hvals(_HOLDINGS))
+        return {each.job: each for each in [_read_holding(text) for text in found if text.startswith(b"[")]}
+
+    def waiting(self) -> dict[str, str]:
+        """The queue of each job that is waiting for a turn, by its id."""
+        with self.redis.pipeline(transaction=False) as pipeline:
+            for name in TAKING_TURNS:
+                pipeline.lrange(self.queues[name].key, 0, -1)
+            return {
+                job.decode(): name for name, jobs in zip(TAKING_TURNS, pipeline.execute(), strict=True) for job in jobs
+            }
+
+    def unfinished(self) -> list[str]:
+        return [job_id.decode() for job_id in cast(list[bytes], self.redis.lrange(UNFINISHED, 0, -1))]
 
     def is_unfinished(self, job_id: str) -> bool:
         return self.redis.lpos(UNFINISHED, job_id) is not None
@@ -146,26 +152,26 @@ class Store:
         for job, fields in zip(jobs, found, strict=True):
             if b"data" in fields:
                 job.restore(fields)
-        return [job if job.meta else None for job in jobs]
+        return [job if b"data" in fields else None for job, fields in zip(jobs, found, strict=True)]
 
     def read(self, job_id: str) -> Report | None:
         (job,) = self.fetch(job_id)
         if job is None:
             return None
-        work, status = work_of(job), job.get_status(refresh=False)
+        state, status = state_of(job), job.get_status(refresh=False)
         if status == JobStatus.FINISHED:
             if result := job.return_value():
-                return Report(work.kind, "done", result=LargeBody(*result))
-            return Report(work.kind, "failed", error=problem_for(_EVICTED))
+                return Report(state.kind, "done", result=LargeBody(*result))
+            return Report(state.kind, "failed", error=problem_for(_EVICTED))
         if status in (JobStatus.QUEUED, JobStatus.STARTED):
-            return Report(work.kind, "running" if job.started_at else "queued", self._progress(work))
-        return Report(work.kind, "failed", error=work.error or problem_for(_LOST))
+            return Report(state.kind, "running" if job.started_at else "queued", self._progress(state))
+        return Report(state.kind, "failed", error=state.error or problem_for(_LOST))
 
     def end(self, job: Job) -> None:
         """Move a job that RQ has finished or failed to the ended ones, and make room for it by dropping the oldest."""
-        work, result = work_of(job), job.return_value()
+        state, result = state_of(job), job.return_value()
         size = _JOB_BYTES + (len(result[0]) * 4 // 3 if result else 0)  # RQ stores results in base 64
-        set_work(job, Work(kind=work.kind, error=work.error))
+        set_state(job, JobState(kind=state.kind, error=state.error))
         job.args = job.args[:0]  # RQ cannot save a change to a call that has not been read
 
         def move(pipeline: Pipeline) -> None:
@@ -180,13 +186,13 @@ class Store:
                 job.cleanup(KEEP_SECONDS, pipeline)
             elif not ended:
                 self._erase(job.id, pipeline)  # it was deleted as RQ saved its result
-            for part in work.parts:
+            for part in state.parts:
                 self._erase(part, pipeline)
 
         self.redis.transaction(move, _SIZES, job.key)
-        while int(self.redis.hget(_SIZES, "total") or 0) > work.results_mb * 2**20:
+        while int(self.redis.hget(_SIZES, "total") or 0) > state.results_mb * 2**20:
             oldest = cast(list[bytes], self.redis.zrange(_ENDED, 0, 1))
-            if len(oldest) < 2 or not work.results_mb:
+            if len(oldest) < 2 or not state.results_mb:
                 break
             self.delete(oldest[0].decode())
 
@@ -213,20 +219,20 @@ class Store:
 
     def _unlist(self, job_id: str, pipeline: Pipeline) -> None:
         pipeline.lrem(UNFINISHED, 1, job_id)
-        pipeline.hdel(_CLIENTS, job_id)
+        pipeline.hdel(_HOLDINGS, job_id)
 
     def _erase(self, job_id: str, pipeline: Pipeline) -> None:
         """RQ's `Job.delete` needs the job to be there still, and to keep its status meanwhile."""
-        pipeline.delete(Job.key_for(job_id), result_key(job_id))
+        pipeline.delete(Job.key_for(job_id), _result_key(job_id))
         for queue in self.queues.values():
             queue.remove(job_id, pipeline)
             queue.finished_job_registry.remove(job_id, pipeline)
             queue.failed_job_registry.remove(job_id, pipeline)
 
-    def _progress(self, work: Work) -> float | None:
-        if work.progress is None:
+    def _progress(self, state: JobState) -> float | None:
+        if state.progress is None:
             return None
-        done = work.part_count - len(work.parts) - 1 + work.progress
-        for part in filter(None, self.fetch(*work.parts)):
-            done += 1 if part.get_status(refresh=False) == JobStatus.FINISHED else work_of(part).progress or 0
-        return done / work.part_count
+        done = state.part_count - len(state.parts) - 1 + state.progress
+        for part in filter(None, self.fetch(*state.parts)):
+            done += 1 if part.get_status(refresh=False) == JobStatus.FINISHED else state_of(part).progress or 0
+        return done / state.part_count

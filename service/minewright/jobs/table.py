@@ -9,14 +9,14 @@ import msgspec
 
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.runner import KEEP_SECONDS, Report, backlog_full
+from minewright.jobs.runner import KEEP_SECONDS, Report
 from minewright.logs import log
 from minewright.schemas.problems import Problem
 
 _SET_UP = """
 PRAGMA synchronous = OFF;  -- the file does not outlive the server
 PRAGMA journal_mode = TRUNCATE;
-CREATE TABLE IF NOT EXISTS jobs (id TEXT UNIQUE, kind, client, pid, status, progress, ended, error, size, result);
+CREATE TABLE IF NOT EXISTS jobs (id TEXT UNIQUE, kind, pid, status, progress, ended, error, size, result);
 CREATE INDEX IF NOT EXISTS by_end ON jobs (ended);
 """
 
@@ -28,17 +28,8 @@ class JobTable:
         self._database.executescript(_SET_UP)
         self._run = self._database.execute
 
-    def add(self, job_id: str, kind: str, client: str | None, max_backlog: int | None) -> None:
-        added = self._run(
-            "INSERT INTO jobs (id, kind, client, pid, status) SELECT :id, :kind, :client, :pid, 'queued'"
-            " WHERE :limit IS NULL OR (SELECT count(*) FROM jobs WHERE ended IS NULL) < :limit",
-            {"id": job_id, "kind": kind, "client": client, "pid": os.getpid(), "limit": max_backlog},
-        )
-        if max_backlog and not added.rowcount:
-            raise backlog_full(max_backlog)
-
-    def oldest_unfinished(self, count: int) -> list[tuple[str, str | None]]:
-        return self._run("SELECT id, client FROM jobs WHERE ended IS NULL ORDER BY rowid LIMIT ?", [count]).fetchall()
+    def add(self, job_id: str, kind: str) -> None:
+        self._run("INSERT INTO jobs (id, kind, pid, status) VALUES (?, ?, ?, 'queued')", [job_id, kind, os.getpid()])
 
     def note_progress(self, job_id: str, progress: float | None) -> bool:
         """False if the job has been deleted."""

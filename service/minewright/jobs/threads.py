@@ -1,22 +1,25 @@
-"""Jobs on threads of the server: the embedded default, and the fallback when no worker can be reached."""
+"""Work on the server's own threads: all jobs where there is no Redis, and games' moves everywhere."""
 
 import asyncio
 import sqlite3
+import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
-from typing import TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from minewright.engine.errors import MinewrightError
 from minewright.errors import ServiceError, problem_for
-from minewright.jobs.bodies import LargeBody, compress
-from minewright.jobs.runner import FIRST_SLICE_SECONDS, Report, Source, refuse_as_long
+from minewright.jobs.bodies import LargeBody
+from minewright.jobs.room import Room, places
+from minewright.jobs.runner import UNFINISHED_WORK, JobState, Report, Source
 from minewright.jobs.table import JobTable
 from minewright.jobs.tasks.base import Task
+from minewright.jobs.turns import Result, Threads, Turns, Waiter
 from minewright.logs import log
 from minewright.settings import Settings
-
-Result = TypeVar("Result")
 
 _NOT_KEPT = ServiceError("unavailable", "The job's result could not be kept: submit it again.")
 
@@ -24,32 +27,38 @@ _NOT_KEPT = ServiceError("unavailable", "The job's result could not be kept: sub
 class ThreadRunner:
     source: Source = "thread"
 
-    def __init__(self, settings: Settings, folder: Path) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, folder: Path, on_turn: Callable[[float], None]) -> None:
         self.table = JobTable(folder / "jobs.sqlite", settings.results_mb * 2**20)
-        self._threads = ThreadPoolExecutor(settings.threads, "job")
-        self._board_thread = ThreadPoolExecutor(1, "board")  # so that a player waits behind no other work
-        # Long jobs wait here and not in the threads' own queue, which leaves that short for first slices.
-        self._long_slices = asyncio.Semaphore(settings.threads)
-        self._jobs: dict[str, asyncio.Task[Report]] = {}
-        self._long: set[str] = set()
+        self._max_parts = settings.threads
+        self._room = Room(settings.max_backlog, UNFINISHED_WORK)
+        self._threads = Threads(Turns(settings.threads, settings.max_long_jobs), 2 * settings.threads, on_turn)
+        self._running: dict[str, tuple[asyncio.Task[Report], JobState]] = {}
 
     @property
     def depth(self) -> dict[str, int]:
-        return {"quick": len(self._jobs) - len(self._long), "long": len(self._long)}
+        long = sum(job.is_long for _, job in self._running.values())
+        return {"quick": len(self._running) - long, "long": long}
 
-    async def submit(self, job_id: str, task: Task, client: str | None, max_backlog: int | None) -> bool:
-        self.table.add(job_id, task.kind, client, max_backlog)
-        self._jobs[job_id] = asyncio.create_task(self._run(job_id, task, client))
-        self._jobs[job_id].add_done_callback(lambda _: self._forget(job_id))
-        return self._refusal(job_id, task, client) is None
+    async def call(self, client: str, function: Callable[[], Result], size: int = 0, refusable: bool = True) -> Result:
+        give_back = self._room.take(client, places(size), refusable=refusable)
+        try:
+            return await self._threads.call(Waiter(time.monotonic(), client), function)
+        finally:
+            give_back()
 
-    async def wait(self, job_id: str, task: Task, seconds: float | None) -> Report:
-        if job := self._jobs.get(job_id):
-            await asyncio.wait([job], timeout=FIRST_SLICE_SECONDS if seconds == 0 else seconds)
-            if job.done():
-                return job.result()
-        return self.table.read(job_id) or Report(task.kind, "failed", error=problem_for(_NOT_KEPT))
+    async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
+        give_back = self._room.take(job.client or "", places(len(msgspec.json.encode(task))), job_id, refusable)
+        running = asyncio.create_task(self._run(job_id, task, job))
+        running.add_done_callback(lambda _: (give_back(), self._running.pop(job_id)))
+        self._running[job_id] = running, job
+        self.table.add(job_id, task.kind)
+
+    async def wait(self, job_id: str, seconds: float) -> Report | None:
+        """The job's report, if it ends in time."""
+        if job_id not in self._running:
+            return self.table.read(job_id) or Report("", "failed", error=problem_for(_NOT_KEPT))
+        done, _ = await asyncio.wait([self._running[job_id][0]], timeout=seconds)
+        return done.pop().result() if done else None
 
     async def read(self, job_id: str) -> Report | None:
         return self.table.read(job_id)
@@ -57,25 +66,18 @@ class ThreadRunner:
     async def delete(self, job_id: str) -> None:
         """Another process's job stops when it next notes its progress."""
         self.table.delete(job_id)
-        if job := self._jobs.get(job_id):
-            job.cancel()
+        if job_id in self._running:
+            self._running[job_id][0].cancel()
 
     def close(self) -> None:
-        for job in self._jobs.values():
-            job.cancel()
-        for threads in (self._threads, self._board_thread):
-            threads.shutdown(cancel_futures=True)
+        for running, _ in self._running.values():
+            running.cancel()
+        self._threads.pool.shutdown(cancel_futures=True)
         self.table.close()
 
-    def _refusal(self, job_id: str, task: Task, client: str | None) -> ServiceError | None:
-        if not task.needs_long_place:
-            return None
-        limit = self._settings.max_long_jobs
-        return refuse_as_long(job_id, client, self.table.oldest_unfinished(limit), limit)
-
-    async def _run(self, job_id: str, task: Task, client: str | None) -> Report:
+    async def _run(self, job_id: str, task: Task, job: JobState) -> Report:
         try:
-            report = Report(task.kind, "done", result=await self._work(job_id, task, client))
+            report = Report(task.kind, "done", result=await self._work(job_id, task, job))
         except Exception as error:
             if not isinstance(error, MinewrightError):
                 log.exception("Job %s failed.", job_id)
@@ -87,50 +89,25 @@ class ThreadRunner:
             self.table.end(job_id, Report(task.kind, "failed", error=problem_for(_NOT_KEPT)))
         return report
 
-    async def _work(self, job_id: str, task: Task, client: str | None) -> LargeBody:
-        def finish() -> LargeBody:
-            return compress(task.finish([output for output in outputs if output]))
+    async def _work(self, job_id: str, task: Task, job: JobState) -> LargeBody:
+        waiter, parts = Waiter(time.monotonic(), job.client or "", job_id), [job]
 
-        def first_slice() -> LargeBody | tuple[bytes, float | None]:
-            done = task.run_slice(b"")
-            outputs.append(done.output)
-            return (done.state, done.progress) if done.state else finish()
-
-        outputs: list[bytes] = []
-        first = await _on(self._board_thread if task.urgent else self._threads, first_slice)
-        if isinstance(first, LargeBody):
-            return first
-        if refusal := self._refusal(job_id, task, client):
-            raise refusal
-        self._long.add(job_id)
-        state, progress = first
-        outputs += await self._run_parts(job_id, task, task.split(state, self._settings.threads), progress)
-        return await _on(self._threads, finish)
-
-    async def _run_parts(self, job_id: str, task: Task, states: list[bytes], start: float | None) -> list[bytes]:
-        outputs, progress = [], [start] * len(states)
-
-        async def run_part(part: int, state: bytes) -> None:
-            while state:
-                known = [share for share in progress if share is not None]
-                if not self.table.note_progress(job_id, sum(known) / len(progress) if known else None):
+        async def run_part(part: JobState) -> None:
+            while part.state:
+                progress = None if job.progress is None else sum(each.progress or 0 for each in parts) / len(parts)
+                if not self.table.note_progress(job_id, progress):
                     raise ServiceError("not_found", "The job was deleted.")
-                async with self._long_slices:
-                    output, state, progress[part] = await _on(self._threads, task.run_slice, state)
-                outputs.append(output)
+                await self._threads.call(waiter._replace(long=part.is_long), partial(part.run_slice, task))
 
-        parts = [asyncio.create_task(run_part(*part)) for part in enumerate(states)]
-        try:
-            await asyncio.gather(*parts)
-        finally:
-            for part in parts:
-                part.cancel()
-        return outputs
-
-    def _forget(self, job_id: str) -> None:
-        del self._jobs[job_id]
-        self._long.discard(job_id)
-
-
-async def _on(threads: ThreadPoolExecutor, function: Callable[..., Result], *arguments: bytes) -> Result:
-    return await asyncio.wrap_future(threads.submit(function, *arguments))
+        await self._threads.call(waiter, partial(job.run_slice, task))
+        if job.state:
+            job.state, *others = task.split(job.state, self._max_parts)
+            parts += [replace(job, state=state, outputs=[]) for state in others]
+            try:
+                async with asyncio.TaskGroup() as group:
+                    for part in parts:
+                        group.create_task(run_part(part))
+            except ExceptionGroup as errors:
+                raise errors.exceptions[0] from None
+            job.outputs = [output for part in parts for output in part.outputs]
+        return await self._threads.call(waiter, partial(job.finish, task))

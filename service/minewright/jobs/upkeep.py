@@ -10,12 +10,11 @@ from rq.utils import now, utcparse
 from rq.worker_registration import clean_worker_registry
 
 from minewright.errors import ServiceError, problem_for
-from minewright.jobs.store import BOARDS, LONG, QUICK, UNFINISHED, Store, set_work, work_of
+from minewright.jobs.store import BOARDS, LONG, UNFINISHED, JobStore, set_state, state_of
 from minewright.logs import log
 
 MAX_IDLE_SECONDS = 600
 _DROPPED_SECONDS = 2
-_LOOKED_AT = 64  # of the oldest jobs, beyond the long ones: workers take jobs in order, so trouble starts there
 
 
 def log_lost_job(job: Job, error_type: type[BaseException], *_: object) -> None:
@@ -27,14 +26,14 @@ def log_lost_job(job: Job, error_type: type[BaseException], *_: object) -> None:
 class Upkeep:
     """Its methods block, and raise redis.RedisError when Redis fails."""
 
-    def __init__(self, store: Store, max_long_jobs: int) -> None:
-        self._store, self._redis, self._looked_at = store, store.redis, max_long_jobs + _LOOKED_AT
+    def __init__(self, store: JobStore) -> None:
+        self._store, self._redis = store, store.redis
         self._unlisted: dict[tuple[str, bytes], float] = {}  # since when, by a job's id and the time it was queued
         self.workers: int | None = None
         self.depth = {"quick": 0, "long": 0}
 
     def run(self) -> None:
-        self.count_workers()
+        self._count_workers()
         self._retry_abandoned()
         self._check_unfinished()
         self._store.delete_expired()
@@ -42,7 +41,11 @@ class Upkeep:
         long = long_queue.count + long_queue.started_job_registry.get_job_count(cleanup=False)
         self.depth = {"quick": max(0, self._redis.llen(UNFINISHED) - long), "long": long}
 
-    def count_workers(self) -> int:
+    def has_workers(self) -> bool:
+        """Counts again rather than miss a worker that has just started."""
+        return bool(self.workers or self._count_workers())
+
+    def _count_workers(self) -> int:
         queue = self._store.queues[BOARDS]
         clean_worker_registry(queue)
         workers = 0 if is_suspended(self._redis) else Worker.count(queue=queue)
@@ -64,18 +67,17 @@ class Upkeep:
                     self._redis.expire(registry.cleanup_lock_key, _DROPPED_SECONDS)
 
     def _check_unfinished(self) -> None:
-        ids = self._store.oldest_unfinished(self._looked_at)
+        ids, listed = self._store.unfinished(), self._store.waiting()
+        ids = [job_id for job_id in ids if job_id not in listed or not self.workers]
         with self._redis.pipeline() as pipeline:
-            for name in (BOARDS, QUICK, LONG):
-                pipeline.lrange(self._store.queues[name].key, 0, -1)
             for job_id in ids:
                 pipeline.hmget(Job.key_for(job_id), ["status", "enqueued_at", "origin"])
-            boards, quick, long, *jobs = pipeline.execute()
-        listed, before, self._unlisted = {*boards, *quick, *long}, self._unlisted, {}
+            jobs = pipeline.execute()
+        before, self._unlisted = self._unlisted, {}
         for job_id, (status, queued_at, origin) in zip(ids, jobs, strict=True):
             if origin is None:
                 self._store.delete(job_id)  # evicted, or deleted with RQ's own tools
-            elif status == b"queued" and job_id.encode() not in listed:
+            elif status == b"queued" and job_id not in listed:
                 since = self._unlisted[job_id, queued_at] = before.get((job_id, queued_at), time.monotonic())
                 if time.monotonic() - since > _DROPPED_SECONDS:
                     self._queue_again(job_id, origin.decode())
@@ -94,12 +96,12 @@ class Upkeep:
             pipeline.execute()
 
     def _fail_if_idle(self, job_id: str, queued_at: bytes) -> None:
-        if (now() - utcparse(queued_at.decode())).total_seconds() < MAX_IDLE_SECONDS or self.workers:
+        if (now() - utcparse(queued_at.decode())).total_seconds() < MAX_IDLE_SECONDS:
             return
         if job := self._store.fetch(job_id)[0]:
-            work = work_of(job)
-            work.error = problem_for(ServiceError("unavailable", f"No worker took the job for {MAX_IDLE_SECONDS} s."))
-            set_work(job, work)
+            state = state_of(job)
+            state.error = problem_for(ServiceError("unavailable", f"No worker took the job for {MAX_IDLE_SECONDS} s."))
+            set_state(job, state)
             with self._redis.pipeline() as pipeline:
                 job.set_status(JobStatus.FAILED, pipeline)
                 job.save(pipeline)

@@ -7,6 +7,7 @@ from msgspec import UNSET, Struct, UnsetType, field
 
 from minewright.engine.cell import Cell
 from minewright.engine.measuring.analysis import Analysis
+from minewright.engine.shape import Shape
 from minewright.schemas.boards import Board
 from minewright.schemas.common import Difficulty, Request, about
 from minewright.schemas.inputs import ClickQuery
@@ -18,6 +19,9 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 DailyDifficulty = Annotated[Difficulty | None, about("A preset; `expert` by default, or the series' own size.")]
 _DailyMode = Annotated[Mode | None, about("`classic` (default) starts anywhere; `no_guess` starts at the centre.")]
+DailyTimezone = Annotated[
+    str | None, about("The player's IANA zone, which says what today is. Only where the series has `player`.")
+]
 _DailySeries = Annotated[str | None, about("In place of `mode`: a name from `/v1/series`, such as `ranked`.")]
 _Commitment = Annotated[str | UnsetType, about("Only in a sealed series: the hex SHA-256 of `<salt>:<id>`.")]
 _Salt = Annotated[str | UnsetType | None, about("Only in a sealed series: null until the day ends.")]
@@ -28,6 +32,7 @@ class DailyQuery(ClickQuery, kw_only=True):
     difficulty: DailyDifficulty = None
     mode: _DailyMode = None
     series: _DailySeries = None
+    timezone: DailyTimezone = None
 
 
 class ArchiveQuery(Request, kw_only=True):
@@ -38,6 +43,7 @@ class ArchiveQuery(Request, kw_only=True):
     difficulty: DailyDifficulty = None
     mode: _DailyMode = None
     series: _DailySeries = None
+    timezone: DailyTimezone = None
 
 
 class DayFields(Struct, gc=False):
@@ -69,6 +75,7 @@ class SealedBoard(Struct, gc=False):
     analysis: _Withheld
     spec: _Withheld
     generation: _Withheld
+    shape: Annotated[Shape | None, about("The board's shape; null for the classic one.")]
 
 
 class SealedDay(SealedBoard):
@@ -99,9 +106,10 @@ class SeriesEntry(Struct):
     name: Annotated[str, about("What the daily routes take as `series`.")]
     spec: Annotated[dict[str, Any], about("The spec's fields that hold at every difficulty.")]
     difficulties: Annotated[list[Difficulty], about("The presets that it comes in; none if its size is a custom one.")]
-    timezone: Annotated[str, about("The IANA zone whose midnight starts its days.")]
+    timezone: Annotated[str, about("The IANA zone whose midnight starts its days, or `player` for each player's own.")]
     sealed: Annotated[bool, about("Whether each board is withheld until its day ends.")]
     per_player: Annotated[bool, about("Whether each player gets a board of their own, of the same 3BV and rating.")]
+    lives: Annotated[int, about("How many lives its games have.")]
 
 
 class SeriesList(Struct):

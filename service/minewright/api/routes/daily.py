@@ -2,11 +2,9 @@
 
 import datetime
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Any
 
-from litestar import Litestar, Router, get
+from litestar import Router, get
 from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.openapi.spec import Example
@@ -19,12 +17,13 @@ from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.daily.bodies import commitment
-from minewright.daily.calendar import Calendar, guessable_refusal, parse_date
+from minewright.daily.calendar import Calendar, Day, guessable_refusal, parse_date
 from minewright.daily.series import Series
 from minewright.jobs.tasks.daily import ArchiveTask
 from minewright.schemas.daily import Archive, ArchiveDay, ArchiveQuery, DailyBoard, DailyQuery, SealedDay, SeriesList
 
 _DATED_CACHE_SECONDS = 86_400
+_SERIES_CACHE_SECONDS = 300  # an operator may add one
 _Date = Annotated[str, PathParameter(description="The day, as YYYY-MM-DD.", examples=[Example(value="2026-01-01")])]
 
 
@@ -33,17 +32,11 @@ class DailyState(State):
     dailies: DailyCache
 
 
-@asynccontextmanager
-async def lifespan(app: Litestar) -> AsyncIterator[None]:
-    app.state.calendar = Calendar(app.state.settings)
-    app.state.dailies = DailyCache(app.state.calendar, app.state.backend, app.state.kernels)
-    yield
-
-
-@get("/v1/series", summary="List the series of daily boards")
+@get("/v1/series", summary="List the series of daily boards", cacheable=True)
 async def list_series(state: DailyState) -> Reply[SeriesList]:
     """`classic`, `no_guess`, `ranked` and `matched` are built in. A sealed series is played through `/v1/games`."""
-    return Reply(SeriesList([series.entry() for series in state.calendar.series.values()]))
+    entries = [series.entry() for series in state.calendar.series.values()]
+    return Reply(SeriesList(entries), cache_seconds=_SERIES_CACHE_SECONDS)
 
 
 @get("/v1/daily", summary="Get today's board", errors=["unavailable"], cacheable=True)
@@ -62,15 +55,18 @@ async def get_daily_by_date(
 
 async def _daily(when: datetime.date | None, query: DailyQuery, request: ApiRequest, state: DailyState) -> Reply[Any]:
     series = state.calendar.choose(query.series, query.mode).name
-    day = state.calendar.day(when, query.difficulty, series)
+    day = state.calendar.day(when, query.difficulty, series, query.timezone)
     _refuse_if_guessable(day.series, request, state)
-    daily, source = await state.dailies.get(day, query_click(query))
-    changes_at_midnight = when is None or day.sealed
-    seconds = max(0, int(day.ends_at.timestamp() - time.time())) if changes_at_midnight else _DATED_CACHE_SECONDS
-    return Reply(daily.body, source, cache_seconds=seconds, etag=daily.etag)
+    daily, source = await state.dailies.get(day, query_click(query), request.client_name)
+    return Reply(daily.body, source, cache_seconds=_cache_seconds(day, when is not None), etag=daily.etag)
 
 
-@get("/v1/daily/archive", summary="List past daily boards", errors=["not_found", "not_yet_published"])
+@get(
+    "/v1/daily/archive",
+    summary="List past daily boards",
+    errors=["not_found", "not_yet_published", "too_complex"],
+    cacheable=True,
+)
 async def get_daily_archive(
     params: Query[ArchiveQuery], request: ApiRequest, state: DailyState, work: NamedDependency[Work]
 ) -> Reply[Archive]:
@@ -86,7 +82,12 @@ async def get_daily_archive(
             task.days.append((day.date, state.calendar.spec(day)))
             if day.series.sealed:
                 task.salts[day.date] = day.salt
-    return await work.answer(task)
+    return await work.answer(task, _cache_seconds(days[-1], params.to is not None))
+
+
+def _cache_seconds(last: Day, dated: bool) -> int:
+    """An answer changes at midnight if its day was not named, or is sealed."""
+    return _DATED_CACHE_SECONDS if dated and not last.sealed else max(0, int(last.ends_at.timestamp() - time.time()))
 
 
 def _refuse_if_guessable(series: Series, request: ApiRequest, state: DailyState) -> None:

@@ -32,24 +32,12 @@ class Task(Struct, tag_field="task"):
     result_type: ClassVar[type | None] = None
     """What its result holds, for the schema. None if no client is ever given its job."""
 
-    @property
-    def essential(self) -> bool:
-        """Whether the API does this itself when no worker can. Such a task takes a second at most."""
-        return True
+    max_seconds: ClassVar[int] = 60
+    """The processor time after which its job fails with `too_complex`."""
 
     @property
-    def urgent(self) -> bool:
-        """Whether this is a player's board, of a few milliseconds. Those go first, share jobs and are never refused."""
-        return False
-
-    @property
-    def needs_long_place(self) -> bool:
-        """Whether the limits on long jobs hold for this, should it outrun its first slice."""
-        return not (self.essential or self.urgent)
-
-    @property
-    def prefers_worker(self) -> bool:
-        """Whether `try_inline` is passed over where there are workers, unless MINEWRIGHT_INLINE_NO_GUESS is set."""
+    def is_players_board(self) -> bool:
+        """Whether a player is waiting to start on it. Such a task is never refused, so it must be cheap or rare."""
         return False
 
     def try_inline(self) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import deque
 
 import msgspec
 from msgspec import field
@@ -20,7 +21,32 @@ from minewright.schemas.boards import batch_room, board_json
 BATCH_STEPS = 12 * SEARCH_STEPS
 
 _EXPERT_CELLS = PRESETS["expert"][0] * PRESETS["expert"][1]
-_URGENT_CELLS = 1000
+_PLAYERS_CELLS = 1000
+
+DEALS_TAKEN = deque[int]()
+"""By each board that was searched for, until the metric has it."""
+
+
+class SearchTask(Task):
+    """A task that finds one board."""
+
+    spec: Spec
+
+    @property
+    def is_players_board(self) -> bool:
+        """A preset, or a custom board that is as easy to find."""
+        spec = self.spec
+        if spec.has_bbbv_range or spec.is_rated or (spec.shape and (spec.shape.mask or spec.shape.neighbours)):
+            return False
+        if spec.is_preset:
+            return True
+        roomy = min(spec.width, spec.height) >= 8 and spec.cells <= _PLAYERS_CELLS and 4 * spec.mines <= spec.cells
+        return roomy and spec.method != "rejection" and not spec.min_logic
+
+
+def goes_to_workers(task: Task) -> bool:
+    """Where there are workers, they make no-guess boards of Expert size and up, however quick."""
+    return isinstance(task, SearchTask) and task.spec.no_guess and task.spec.cells >= _EXPERT_CELLS
 
 
 def board_json_inline(board: Board, include: Include = ()) -> bytes | None:
@@ -35,62 +61,45 @@ class _BoardState(Search):
     extras: Extras = field(default_factory=Extras)
 
 
-class BoardTask(Task, tag="board"):
+class BoardTask(SearchTask, tag="board"):
     kind = "board"
     result_type = schemas.Board
 
-    spec: Spec
     include: Include = ()
 
     @property
-    def essential(self) -> bool:
-        spec = self.spec
-        if self.include:
-            return False
-        return spec.takes_any_deal or (spec.is_preset and not spec.has_bbbv_range and not spec.is_rated)
-
-    @property
-    def urgent(self) -> bool:
-        """A preset, or a custom board that is as easy to find."""
-        spec = self.spec
-        if spec.has_bbbv_range or spec.is_rated or self.include:
-            return False
-        if spec.is_preset:
-            return True
-        roomy = min(spec.width, spec.height) >= 8 and spec.cells <= _URGENT_CELLS and 4 * spec.mines <= spec.cells
-        return roomy and spec.method != "rejection" and not spec.min_logic
-
-    @property
-    def prefers_worker(self) -> bool:
-        return self.spec.no_guess and self.spec.cells >= _EXPERT_CELLS
+    def is_players_board(self) -> bool:
+        return not self.include and super().is_players_board
 
     def try_inline(self) -> bytes | None:
         board = advance(self.spec, Search(), INLINE_STEPS) if self.spec.cells <= INLINE_CELLS else None
-        return None if board is None else board_json_inline(board, self.include)
+        return self._counted(board, body) if board and (body := board_json_inline(board, self.include)) else None
 
     def run_slice(self, state: bytes) -> Slice:
-        search = msgspec.json.decode(state or b"{}", type=_BoardState)
+        search = msgspec.json.decode(state, type=_BoardState) if state else _BoardState()
         deadline = time.monotonic() + SLICE_SECONDS
         while True:
             board = advance(self.spec, search, SLICE_STEPS)
             if board and (extras := advance_extras(board, self.include, search.extras, SLICE_STEPS)) is not None:
-                return Slice(board_json(board, extras=extras))
+                return Slice(self._counted(board, board_json(board, extras=extras)))
             if time.monotonic() > deadline:
                 return Slice(state=msgspec.json.encode(search))
+
+    def _counted(self, board: Board, body: bytes) -> bytes:
+        if board.generation and not self.spec.takes_any_deal:
+            DEALS_TAKEN.append(board.generation.deals)
+        return body
 
 
 class BatchTask(Task, tag="batch"):
     kind = "batch"
     result_type = schemas.Batch
+    max_seconds = 3600
 
     spec: Spec
     count: int
     cover: int = 0
     include: Include = ()
-
-    @property
-    def essential(self) -> bool:
-        return False
 
     def run_slice(self, state: bytes) -> Slice:
         """The output has one board a line."""
@@ -128,10 +137,6 @@ class AnalysisTask(Task, tag="analysis"):
 
     board: str
     include: Include = ()
-
-    @property
-    def essential(self) -> bool:
-        return not self.include
 
     def try_inline(self) -> bytes | None:
         board = from_id(self.board)

@@ -16,7 +16,6 @@ from minewright.engine.view import View
 from minewright.jobs.tasks.base import INLINE_CELLS, SLICE_SECONDS, Slice, Task
 
 _INLINE_NODES = 15_000  # about 2 ms
-_ESSENTIAL_REVIEW = 3000  # cells and moves together
 
 
 class HintTask(Task, tag="hint"):
@@ -66,10 +65,6 @@ class ReviewTask(Task, tag="review"):
     moves: list[Move]
     seconds: float | None
     flags_protect: bool
-
-    @property
-    def essential(self) -> bool:
-        return len(from_id(self.board).layout) + len(self.moves) <= _ESSENTIAL_REVIEW
 
     def run_slice(self, state: bytes) -> Slice:
         """The state is the Reviewer."""

@@ -10,31 +10,22 @@ from minewright.daily.bodies import archive_day
 from minewright.engine.making.search import Search, advance, deal_without_click
 from minewright.engine.spec import Spec
 from minewright.jobs.tasks.base import SLICE_SECONDS, Slice, Task
-from minewright.jobs.tasks.boards import BoardTask, board_json_inline
+from minewright.jobs.tasks.boards import BoardTask, SearchTask, board_json_inline
 from minewright.schemas.boards import board_json
 from minewright.schemas.daily import Archive, ArchiveDay
 
 _INLINE_DAYS = 31
 
 
-class DailyTask(Task, tag="daily"):
+class DailyTask(SearchTask, tag="daily"):
     kind = "daily"
 
-    spec: Spec
     clicked: bool
-    always_served: bool = True
+    always_served: bool = True  # today's is
 
     @property
-    def essential(self) -> bool:
-        return self.always_served or BoardTask(self.spec).essential
-
-    @property
-    def urgent(self) -> bool:
-        return self.always_served or BoardTask(self.spec).urgent
-
-    @property
-    def prefers_worker(self) -> bool:
-        return BoardTask(self.spec).prefers_worker
+    def is_players_board(self) -> bool:
+        return self.always_served or super().is_players_board
 
     def try_inline(self) -> bytes | None:
         return BoardTask(self.spec).try_inline() if self.clicked else board_json_inline(deal_without_click(self.spec))
@@ -60,10 +51,6 @@ class ArchiveTask(Task, tag="archive"):
     fixed_start: bool = False  # as every no-guess day has, whatever this says
     salts: dict[datetime.date, str] = field(default_factory=dict)
     sealed: list[ArchiveDay] = field(default_factory=list)
-
-    @property
-    def essential(self) -> bool:
-        return len(self.days) <= _INLINE_DAYS or all(BoardTask(spec).essential for _, spec in self.days)
 
     def try_inline(self) -> bytes | None:
         if len(self.days) > _INLINE_DAYS or any(self._is_clicked(spec) for _, spec in self.days):

@@ -7,32 +7,22 @@ import msgspec
 from minewright.engine.board import from_id
 from minewright.engine.making.search import Search, advance
 from minewright.engine.playing.game import Move, Outcome, replay
-from minewright.engine.spec import Spec
 from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_SECONDS, Slice, Task
-from minewright.jobs.tasks.boards import BoardTask
+from minewright.jobs.tasks.boards import SearchTask
 
 _INLINE_SIZE = 1000  # cells and moves together
 
 
-class DealTask(Task, tag="deal"):
+class DealTask(SearchTask, tag="deal"):
     """The result is a board's id, which no client may see."""
 
     kind = "deal"
 
-    spec: Spec
     daily: bool = False  # dailies are always served
 
     @property
-    def essential(self) -> bool:
-        return self.daily or BoardTask(self.spec).essential
-
-    @property
-    def urgent(self) -> bool:
-        return self.daily or BoardTask(self.spec).urgent
-
-    @property
-    def prefers_worker(self) -> bool:
-        return BoardTask(self.spec).prefers_worker
+    def is_players_board(self) -> bool:
+        return self.daily or super().is_players_board
 
     def try_inline(self) -> bytes | None:
         quick = self.spec.takes_any_deal or self.spec.cells <= INLINE_CELLS

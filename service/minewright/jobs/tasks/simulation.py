@@ -25,14 +25,11 @@ class _SimulationState(Struct):
 class SimulationTask(Task, tag="simulation"):
     kind = "simulation"
     result_type = simulation.Statistics
+    max_seconds = 3600
 
     spec: Spec
     boards: int
     play: bool = False
-
-    @property
-    def essential(self) -> bool:
-        return False
 
     def run_slice(self, state: bytes) -> Slice:
         """The only output is the finished tally."""

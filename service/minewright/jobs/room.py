@@ -1,0 +1,59 @@
+"""Half of the rule for all work: a client may hold only as much as is still free. turns.py has the other half."""
+
+import math
+import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from minewright.errors import ServiceError
+
+PLACE_BYTES = 65_536
+_LONGEST_GUESS_SECONDS = 60
+
+
+class Holding(NamedTuple):
+    client: str
+    size: int
+    since: float
+    job: str = ""
+
+
+class Busy(ServiceError):
+    def __init__(self, detail: str, retry_seconds: float, oldest: Holding | None = None) -> None:
+        """`oldest` is what the client has held for longest."""
+        super().__init__("busy", detail)
+        self.retry_seconds, self.oldest = max(1, math.ceil(retry_seconds)), oldest
+
+
+def places(size_in_bytes: int) -> int:
+    return size_in_bytes // PLACE_BYTES + 1
+
+
+def fits(size: int, own: int, in_all: int, limit: int) -> bool:
+    """There is room for twice `limit`. So a lone client can hold `limit`, and always leaves room for the next."""
+    return own + min(size, limit) <= 2 * limit - in_all
+
+
+def check_room(wanted: Holding, held: Collection[Holding], limit: int, what: str) -> None:
+    """Raises Busy. What has lasted so long is likely to last as long again, so that is the wait that it gives."""
+    own = [each for each in held if each.client == wanted.client]
+    if not fits(wanted.size, sum(each.size for each in own), sum(each.size for each in held), limit):
+        oldest = min(own or held, key=lambda each: each.since)
+        detail = f"This client has its full share of {what}" if own else f"The server has no room for more {what}"
+        raise Busy(f"{detail}: try again later.", min(wanted.since - oldest.since, _LONGEST_GUESS_SECONDS), oldest)
+
+
+class Room:
+    """What clients hold in this process."""
+
+    def __init__(self, limit: int, what: str) -> None:
+        self._limit, self._what = limit, what
+        self._held: dict[object, Holding] = {}
+
+    def take(self, client: str, size: int = 1, job: str = "", refusable: bool = True) -> Callable[[], object]:
+        """Returns a function that gives it back, and can be called twice."""
+        holding = Holding(client, size, time.time(), job)
+        if refusable:
+            check_room(holding, self._held.values(), self._limit, self._what)
+        self._held[key := object()] = holding
+        return lambda: self._held.pop(key, None)

@@ -1,0 +1,118 @@
+"""Half of the rule for all work: the client that has used the least time lately goes next. room.py has the other."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar
+
+from minewright.jobs.room import fits
+
+Result = TypeVar("Result")
+
+_HALF_LIFE_SECONDS = 2
+_FORGOTTEN_SECONDS = 0.005
+
+
+class Waiter(NamedTuple):
+    since: float  # any number that puts the oldest job first
+    client: str
+    job: str = ""
+    long: bool = False
+
+
+class Usage:
+    """The seconds that each client and each job has used lately."""
+
+    def __init__(self, max_long_jobs: int = 1) -> None:
+        self._max_long_jobs = max_long_jobs
+        self._seconds: dict[str, float] = {}
+        self._faded_at = time.monotonic()
+
+    def charge(self, waiter: Waiter, seconds: float) -> None:
+        for name in filter(None, (waiter.client, waiter.job)):
+            self._seconds[name] = self._seconds.get(name, 0) + seconds
+
+    def next_of(self, waiting: Iterable[Waiter]) -> Waiter:
+        """Among one client's jobs the same rule holds, but only its oldest long ones take turns."""
+        self._fade()
+        long_jobs: Counter[str] = Counter()
+
+        def rank(waiter: Waiter) -> tuple[float, bool, float]:
+            long_jobs[waiter.client] += waiter.long
+            held_back = waiter.long and long_jobs[waiter.client] > self._max_long_jobs
+            return self._seconds.get(waiter.client, 0), held_back, self._seconds.get(waiter.job, 0)
+
+        return min(sorted(waiting), key=rank)
+
+    def _fade(self) -> None:
+        if (passed := time.monotonic() - self._faded_at) > _HALF_LIFE_SECONDS / 4:
+            share, self._faded_at = 0.5 ** (passed / _HALF_LIFE_SECONDS), time.monotonic()
+            self._seconds = {name: used * share for name, used in self._seconds.items() if used > _FORGOTTEN_SECONDS}
+
+
+class Turns:
+    """A semaphore that follows the rule. A lone client can hold `limit` turns at once."""
+
+    def __init__(self, limit: int, max_long_jobs: int = 1) -> None:
+        self._limit, self._usage = limit, Usage(max_long_jobs)
+        self._waiting: dict[asyncio.Event, Waiter] = {}
+        self._held: dict[asyncio.Event, str] = {}
+
+    async def take(self, waiter: Waiter) -> Callable[[object], None]:
+        """Returns a callback that ends the turn, and charges its time."""
+        loop, turn = asyncio.get_running_loop(), asyncio.Event()
+
+        def end(_: object) -> None:
+            self._waiting.pop(turn, None)
+            if self._held.pop(turn, None) is not None:
+                self._usage.charge(waiter, time.monotonic() - start)
+                loop.call_soon(self._give_turns)  # not at once: the job that just ran may want the next turn too
+
+        self._waiting[turn] = waiter
+        loop.call_soon(self._give_turns)
+        try:
+            await turn.wait()
+        except asyncio.CancelledError:
+            loop.call_soon(end, None)
+            raise
+        finally:
+            start = time.monotonic()
+        return end
+
+    def _give_turns(self) -> None:
+        while True:
+            own, in_all = Counter(self._held.values()), len(self._held)
+            ready = {
+                each: turn for turn, each in self._waiting.items() if fits(1, own[each.client], in_all, self._limit)
+            }
+            if not ready:
+                return
+            turn = ready[self._usage.next_of(ready)]
+            self._held[turn] = self._waiting.pop(turn).client
+            turn.set()
+
+
+class Threads:
+    """Threads that clients take turns on."""
+
+    def __init__(self, turns: Turns, count: int, on_turn: Callable[[float], None]) -> None:
+        """`on_turn` is given the processor time of each."""
+        self._turns, self._on_turn, self.pool = turns, on_turn, ThreadPoolExecutor(count, "work")
+
+    async def call(self, waiter: Waiter, function: Callable[[], Result]) -> Result:
+        """A thread cannot be stopped, so the turn lasts until the function returns, even if this is cancelled."""
+
+        def timed() -> Result:
+            start = time.thread_time()
+            try:
+                return function()
+            finally:
+                self._on_turn(time.thread_time() - start)
+
+        end_turn = await self._turns.take(waiter)
+        running = asyncio.get_running_loop().run_in_executor(self.pool, timed)
+        result = asyncio.shield(running)
+        running.add_done_callback(end_turn)
+        return await result
