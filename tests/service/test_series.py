@@ -16,6 +16,7 @@ from minewright.api.starting import Kernels
 from minewright.daily import Calendar
 from minewright.engine.making.search import find_board
 from minewright.engine.spec import PRESETS
+from minewright.engine.warm import FIRST_STAGES, STAGES
 from minewright.errors import ServiceError
 from minewright.settings import DEVELOPMENT_SECRET, Settings
 from tests.plain import solver
@@ -146,7 +147,7 @@ def test_each_player_has_a_board_of_their_own_to_match_the_days(site):
 
 def test_open_series_and_their_sizes(site):
     listed = {series.pop("name"): series for series in ok(site.one.get("/v1/series"))["series"]}
-    assert list(listed) == ["classic", "no_guess", "ranked", "matched", "weekend", "strip", "long", "own"]
+    assert list(listed) == ["classic", "no_guess", "ranked", "matched", "weekend", "strip", "long", "own", "local"]
     assert (listed["strip"]["difficulties"], listed["long"]["difficulties"]) == ([], list(PRESETS)[1:])
     assert (listed["own"]["sealed"], listed["own"]["timezone"], listed["long"]["timezone"]) == (
         True,
@@ -214,7 +215,7 @@ def test_past_days_of_a_slow_series_are_charged_to_their_client(stack, tmp_path)
 def test_a_series_waits_for_its_kernels_and_compiles_none_in_a_request(tmp_path):
     (tmp_path / "series.toml").write_text(SERIES)
     settings, kernels = Settings(series_file=str(tmp_path / "series.toml")), Kernels()
-    calendar, kernels.loaded = Calendar(settings), 1
+    calendar, kernels.missing = Calendar(settings), set(STAGES) - set(FIRST_STAGES)
 
     async def check():
         backend = Backend(settings, tmp_path)
