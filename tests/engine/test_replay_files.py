@@ -8,7 +8,7 @@ import pytest
 import minewright
 from minewright import UnreadableBoard
 from minewright.engine.playing.game import MAX_MOVES, replay
-from minewright.formats import WRITERS, read_board, read_replay
+from minewright.formats import find_replays, read_board, read_boards, read_replay
 from tests.plain import replay_files as files
 from tests.plain.replay_files import GRID, PLAYER, WON, events_of
 
@@ -34,13 +34,17 @@ def test_each_format_gives_the_board_the_moves_and_their_times(name):
 
 @pytest.mark.parametrize(
     ("name", "oracle"),
-    [("avf", ms_toollib.AvfVideo), ("rmv2", ms_toollib.RmvVideo), *((f"evf{n}", ms_toollib.EvfVideo) for n in (3, 4))],
+    [
+        *(("avf", ms_toollib.AvfVideo), ("rmv2", ms_toollib.RmvVideo)),
+        *((name, ms_toollib.EvfVideo) for name in ("evf3", "evf4")),
+        ("mvf", ms_toollib.MvfVideo),
+    ],
 )
 def test_clicks_and_outcomes_agree_with_ms_toollib(name, oracle, tmp_path):
     rng, statuses = random.Random(1), set()
     for seed in range(60):
         grid = minewright.generate(width=9, height=7, mines=rng.choice([3, 12]), seed=seed).grid
-        (path := tmp_path / "game").write_bytes(files.WRITERS[name](grid, files.random_events(grid, rng, 120)))
+        (path := tmp_path / "game").write_bytes(files.WRITERS[name](grid, files.random_events(grid, rng, 120), 0))
         video = oracle(str(path))
         video.parse()
         video.analyse()
@@ -85,7 +89,8 @@ def test_shift_chords_and_early_flags():
 
 def test_a_question_mark_is_a_click_and_not_a_flag():
     events = events_of([FIRST, *[("flag", 0, 0)] * 3, ("reveal", 0, 0)])
-    for data in (files.rmv(GRID, events, marks=True), files.rawvf(GRID, events, header=["Marks: On"])):
+    binary = [write(GRID, events, marks=True) for write in (files.avf, files.mvf, files.rmv)]
+    for data in binary + [files.rawvf(GRID, events, header=[key]) for key in ("Marks: On", "QuestionMarks: on")]:
         outcome = outcome_of(read_replay(data))
         assert (outcome.view[0][0], outcome.clicks) == ("1", 5)
     assert outcome_of(read_replay(files.rmv(GRID, events))).view[0][0] == "F"
@@ -106,10 +111,10 @@ def test_an_imported_game_reads_back_from_json():
     assert read_replay(msgspec.json.encode(body | {"board": GRID})) == game
 
 
-@pytest.mark.parametrize("name", [name for name in files.WRITERS if "rawvf" not in name])
+@pytest.mark.parametrize("name", [name for name in files.WRITERS if "rawvf" not in name and "Free" not in name])
 def test_a_cut_file_is_refused_by_its_own_name(name):
     data = files.WRITERS[name]()
-    whole = data.index(b"\rRealTime") if name == "avf" else len(data)
+    whole = data.index(b"\rRealTime") if "avf" in name else len(data)
     for length in range(1, whole):
         for read in (read_board, read_replay) if length > 12 else (read_replay,):
             with pytest.raises(
@@ -121,11 +126,10 @@ def test_a_cut_file_is_refused_by_its_own_name(name):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"\x11\x4d" + bytes(300), "MVF"),
-        (WRITERS["mbf"].write(read_board(["*" * 8, "**......", *["." * 8] * 6])) + bytes(200), "MVF"),
+        (b"\x11\x4d" + bytes(300), "MVF replay is of an unknown version"),
         (b"\x05" + files.evf()[1:], "EVF version 5"),
         (b"*rmv\x00\x03" + bytes(99), "version 3"),
-        (b"\x89PNG\r\n\x1a\n" + bytes(99), "picture|not a replay"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "picture|not a replay|no game"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -144,7 +148,14 @@ def test_other_files_are_named(data, message):
         (files.rawvf().replace(b"Width: 6\r\n", b"").replace(b"Player:", b"Width:"), "Width as no number"),
         (files.rawvf() * 2, "2 games"),
         (files.evf(GRID, events_of(WON[:-1]), won=True), "says that it was won"),
-        (files.evf(GRID, [(name, 0, 3, 0) for name in ["lc", "lr"] * (MAX_MOVES + 1)], 3), "70,000 clicks"),
+        (files.evf(GRID, [(name, 0, 3, 0) for name in ["lc", "lr"] * (MAX_MOVES + 1)], version=3), "70,000 clicks"),
+        (files.rmv(GRID, events_of(WON[:-1]), ending=16), "was won, but its clicks leave it unfinished"),
+        (files.rmv(ending=15), "was lost, but its clicks win"),
+        (files.evf()[:-7] + b"\x53\0\0\0\0", "was lost, but its clicks win"),
+        (files.rawvf(header=["Status: loss"]), "was lost, but its clicks win"),
+        (files.rawvf(GRID, events_of([FIRST, ("reveal", 0, 1)])) + b"0.2 won", "was won, but its clicks hit a mine"),
+        (files.rawvf(header=["SquareSize: 8"]), "names the cell .* SquareSize"),
+        (files.evfs(files.evf(), files.evf())[:-40], "EVFS replay is cut short"),
         (b"*..\n...", "no game"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -153,3 +164,54 @@ def test_a_refusal_names_the_cause_and_not_the_player(data, message):
     with pytest.raises(UnreadableBoard, match=message) as refusal:
         read_replay(data)
     assert PLAYER not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", files.WRITERS)
+def test_a_time_or_3bv_that_the_game_does_not_bear_out_is_refused(name):
+    assert read_replay(files.WRITERS[name](GRID, files.EVENTS, 720)).seconds == 0.72
+    for time in (100, 3000):
+        with pytest.raises(UnreadableBoard, match=rf"took {time / 1000:g} s, but its clicks take 0\.7 s"):
+            read_replay(files.WRITERS[name](GRID, files.EVENTS, time))
+    for read in (read_replay, read_board) if name != "mvf 2007" and "rawvf" not in name else ():
+        with pytest.raises(UnreadableBoard, match="3BV is 300, but its board's is 4"):
+            read(files.WRITERS[name](GRID, files.EVENTS, None, 300))
+
+
+def test_rawvf_is_held_to_its_3bv():
+    with pytest.raises(UnreadableBoard, match="3BV is 9"):
+        read_replay(files.rawvf(bbbv=9))
+
+
+def test_a_clock_may_start_at_one_only_where_the_format_leaves_that_open():
+    assert read_replay(files.rawvf(time=1700)).seconds == 0.7
+    assert read_replay(files.avf(time=1700, freesweeper=True)).seconds == 0.7
+    with pytest.raises(UnreadableBoard, match=r"took 1\.7 s"):
+        read_replay(files.avf(time=1700))
+
+
+def test_endings_that_the_clicks_bear_out_are_read():
+    lost = events_of([FIRST, ("reveal", 0, 1)])
+    assert outcome_of(read_replay(files.rmv(ending=16))).status == "won"
+    assert outcome_of(read_replay(files.rmv(GRID, lost, ending=15))).status == "lost"
+
+
+def test_a_left_click_chords_where_the_file_says_so():
+    events = events_of([(action.replace("chord", "reveal"), row, col) for action, row, col in WON])
+    assert moves_of(files.rawvf(GRID, events, header=["SuperClick: On"])) == WON
+    assert outcome_of(read_replay(files.rawvf(GRID, events, header=["SuperClick: Off"]))).status == "playing"
+
+
+def test_an_mvf_from_before_the_signature_is_read_past_its_clocks_wrap():
+    grid = minewright.generate(width=8, height=8, mines=10, seed=1).grid
+    moves = [("reveal", row, col) for row in range(8) for col in range(8) if grid[row][col] != "*"][:3]
+    events = [(name, 1000 * at, row, col) for name, at, row, col in events_of(moves)]
+    game = read_replay(files.mvf(grid, events, year=2004))
+    assert (game.board.grid, [(move.action, move.row, move.col) for move in game.moves]) == (grid, moves)
+    assert game.seconds == 300
+
+
+def test_each_game_of_an_evfs_is_read():
+    data = files.evfs(files.evf(), files.evf(GRID, events_of(WON[:2]), version=3))
+    assert [len(read().moves) for read in find_replays(data)] == [5, 2]
+    assert [board.grid for board in read_boards(data)] == [GRID, GRID]
+    assert read_replay(files.evfs(files.evf())) == read_replay(files.evf())

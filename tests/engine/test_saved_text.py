@@ -78,8 +78,10 @@ def test_an_empty_line_does_not_part_what_cannot_stand_alone():
     assert read_board("*..\n...\n...\n\n...\n...").height == 5
 
 
-def test_a_standard_board_may_be_set_out_in_bands():
-    assert [board.height for board in read_boards("*........\n.........\n.........\n\n" * 3)] == [9]
+def test_boards_that_together_have_a_standard_size_are_still_several():
+    bands = "*........\n.........\n.........\n\n" * 3
+    assert [board.height for board in read_boards(bands)] == [3, 3, 3]
+    assert read_board(f"9x9\n{bands}").height == 9
 
 
 @pytest.mark.parametrize("rows", [["*..", "...", "", "..*", "..."], ["*..", "...", "", "..*", "...", "..."]])

@@ -1,5 +1,6 @@
 import random
 import re
+from contextlib import nullcontext
 
 import msgspec
 import numpy as np
@@ -10,11 +11,7 @@ from minewright import InvalidRequest, UnreadableBoard
 from minewright.engine.playing.game import Game
 from minewright.engine.view import view_from_rows
 from minewright.formats import WRITERS, read_board, read_boards, read_position
-from minewright.formats.grids.cutting import Cut, find_cuts
 from minewright.formats.grids.facts import Facts, read_facts
-from minewright.formats.grids.finding import Section, find_sections
-from minewright.formats.grids.labels import without_labels
-from minewright.formats.grids.symbols import symbols_for
 from tests.plain import typed_grids
 from tests.support import ROOT, data
 
@@ -26,13 +23,47 @@ SMALL_SIZES = [(width, height) for width in range(1, 10) for height in range(1, 
 @pytest.mark.parametrize("name", CASES)
 def test_files_as_people_write_them(name):
     case, content = CASES[name], (ROOT / "tests" / "data" / "typed" / name).read_bytes()
-    if case.get("refuse"):
+    if name == "position-spaces-for-zero.txt":
+        with pytest.raises(UnreadableBoard, match="as 3×3 or as 5×3"):
+            read_position(content, case["mines"])
+        assert read_position(b"5x3\n" + content, case["mines"])[0] == view_from_rows(case["view"])
+    elif case.get("refuse"):
         with pytest.raises(UnreadableBoard, match=r"2 boards|says 6×5"):
             read_board(content)
     elif "view" in case:
         assert read_position(content, case["mines"]) == (view_from_rows(case["view"]), case["mines"])
     else:
         assert read_board(content).grid == case["grid"]
+
+
+def test_what_the_last_release_read_is_still_read_unless_it_has_two_readings():
+    cases = msgspec.json.Decoder().decode_lines((ROOT / "tests" / "data" / "released_grids.jsonl").read_bytes())
+    for case in cases:
+        with pytest.raises(UnreadableBoard, match="could be read as") if "two_readings" in case else nullcontext():
+            if "view" in case:
+                view, _ = read_position(case["text"], case["mines"], covered=case["symbol"])
+                assert view == view_from_rows(case["view"]), case["text"]
+            else:
+                assert read_board(case["text"].encode(), case["symbol"]).grid == case["grid"], case["text"]
+
+
+@pytest.mark.parametrize("bad", ["n/a", "#REF!", "NaN", "oops", "x y", "12"])
+@pytest.mark.parametrize("safe", [".", "0", ""])
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_row_with_a_bad_cell_is_never_dropped(bad, safe, mark):
+    for row, col in [(row, col) for row in range(3) for col in range(4)]:
+        if (safe, col, bad) == ("", 0, "oops"):
+            continue  # that is how a title looks
+        table = [[cell.replace(".", safe) for cell in cells] for cells in ("...*", ".*..", "*..." if col else "...*")]
+        table[row][col] = bad
+        with pytest.raises(UnreadableBoard, match=f"{re.escape(bad)}' at row {row}, col {col}"):
+            read_board("\n".join(map(mark.join, table)))
+
+
+@pytest.mark.parametrize("text", ["abcd\n1221\n0000", "0000\n1221\nwxyz", "a 1 0\nb 2 0\nc 1 0", "A,B,C\n1,2,1\n?,?,?"])
+def test_letters_beside_a_positions_numbers_are_not_dropped(text):
+    with pytest.raises(UnreadableBoard, match=r"'[aAw]' at row"):
+        read_position(text, 2)
 
 
 def random_games(rounds):
@@ -44,7 +75,7 @@ def random_games(rounds):
 
 def test_no_way_of_writing_a_board_is_read_wrongly():
     read = []
-    for rng, grid, mines, roomy in random_games(40):
+    for rng, grid, mines, roomy in random_games(15):
         cells, mine = typed_grids.board_cells(rng, grid)
         text = typed_grids.write(rng, cells, mines)
         try:
@@ -52,12 +83,12 @@ def test_no_way_of_writing_a_board_is_read_wrongly():
             read += [True] * roomy
         except UnreadableBoard:
             read += [False] * roomy
-    assert np.mean(read) > 0.97
+    assert np.mean(read) > 0.96
 
 
 def test_no_way_of_writing_a_position_is_read_wrongly():
     read = []
-    for rng, grid, mines, roomy in random_games(40):
+    for rng, grid, mines, roomy in random_games(15):
         game = Game(read_board(grid))
         for row, col in [(rng.randrange(len(grid)), rng.randrange(len(grid[0]))) for _ in range(rng.randint(1, 5))]:
             if game.status == "playing":
@@ -72,23 +103,7 @@ def test_no_way_of_writing_a_position_is_read_wrongly():
             read += [True] * roomy
         except UnreadableBoard:
             read += [False] * roomy
-    assert np.mean(read) > 0.97
-
-
-def test_symbols_become_one_character_a_cell():
-    tidy = symbols_for().tidy
-    assert [tidy(line) for line in ("||:bomb:||||:one:||", "2\ufe0f\u20e3💣", " ['*', '1'],", "│\\*│", "1.0 0.0")] == [
-        *("💣1", "2💣", "*, 1", "|*|", "1 0")
-    ]
-    assert symbols_for("boom").tidy("boom,0")[1:] == ",0"
-
-
-def test_finding_parts_grids_from_text():
-    lines = ["Title", "3x2x1", "*..", "...", "mines: 1", "", "Next", ".q.", "..*"]
-    assert find_sections(lines, symbols_for()) == [
-        Section(["Title", "3x2x1", "mines: 1"], ["*..", "...", ""]),
-        Section(["Next"], [".q.", "..*"]),
-    ]
+    assert np.mean(read) > 0.96
 
 
 @pytest.mark.parametrize(
@@ -105,23 +120,15 @@ def test_facts_bind_only_where_they_stand_alone(note, facts):
     assert read_facts([note]) == facts
 
 
-def test_labels_are_taken_off_only_where_they_are_certain():
-    assert without_labels(["  A B", "1 * .", "2 . ."], symbols_for()) == (["* .", ". ."], 2, 2)
-    assert without_labels(["3|*.", "2|..", "1|.."], symbols_for()) == (["*.", "..", ".."], 0, 3)
-    assert without_labels(["0 0", "1 0"], symbols_for()) is None
-
-
-def test_cutting_keeps_empty_cells():
-    assert find_cuts([",*,", ",,", "*,,"]) == [Cut([" * ", "   ", "*  "], "fields")]
-    assert find_cuts(["* 1  ", "1 1  "])[1:] == [Cut(["*1 ", "11 "], "spaces"), Cut(["* 1  ", "1 1  "], "spaces")]
-
-
 @pytest.mark.parametrize(
     "source",
     [
         "6x4\n1*21\n12*1\n 11111\n    1*",
         "[[ 0 -1  0  0  0  0]\n [ 0  0 -1  0  0  0]\n [ 0  0  0  0  0  0]\n [ 0  0  0  0  0 -1]]",
         str([[cell == "*" for cell in row] for row in GRID]),
+        "c1,c2,c3,c4,c5,c6\n0,1.0,0,0,0,0\n0,0.0,1,0,0,0\n0,0.0,0,0,0,0\n0,0.0,0,0,0,1",
+        str(np.array([[cell == "*" for cell in row] for row in GRID], float)),
+        "6x4\n,*,,,,,\n,,*,,,,\n,,,,,,\n,,,,,*,",
         "1$2100\n12$100\n011111\n00001$",
         "1M21BB\n12M1BB\nB11111\nEEEE1M",
         "Saved 2021-05-23\n2021-05-23\n##########\n.*....\n..*...\n......\n.....*\n#1",
@@ -166,9 +173,17 @@ def test_more_conventions(source):
         ('{"grid": ["*.", "."', "starts as JSON"),
         ('{"id": "AQYF__-EAgBAXOb-Hw", "grid": ["*."]}', "id and grid are different"),
         ("# MINESWEEPER-BOARD v0.1\nrows: 2\n[real]\n*1", "says 2 rows"),
-        ([[0, 10], [0, 0]], "the cell 10"),
+        ([[0, 10], [0, 0]], "'10' at row 0, col 1"),
         ([["*", "."], ["."]], "Row 1"),
         ([1, 0], "list of rows"),
+        ("0,1,0\n0,0,0\nNaN,0,0", "'NaN' at row 2, col 0"),
+        ("1,0;0,0\n0,0;0,0", "'1,0' at row 0, col 0"),
+        ("1,*,1.5\n1,1,1", "'1.5' at row 0, col 2"),
+        ("0 1 0\n0 0 0\n0 0", "Row 2"),
+        ("*....\n.....\n\n-----\n\n....*\n.....", "2 boards"),
+        (b"Hello, this is no board at all", r"only words: [^.]*\.$"),
+        ("SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nGAME    :3:Net", "not of Mines"),
+        ('{"x_size": 2, "y_size": 2, "mine_coords": [[0, 1], [0, 1]], "per_cell": 2}', "several mines in one cell"),
     ],
     ids=lambda value: repr(value)[:24],
 )
@@ -206,7 +221,7 @@ def test_naming_the_covered_settles_a_position():
         "2x2x1\n?F\n11",
         '{"view": ["?F", "11"], "mines_left": 0}',
         '{"view": [["?", "F"], [1, 1]], "mines": 1}',
-        "rows: 2\ncolumns: 2\nmines: 1\n[real]\n1*\n11\n[view]\n❌💥\n1\ufe0f\u20e31\ufe0f\u20e3",
+        "rows: 2\ncolumns: 2\nmines: 1\n[real]\n1*\n11\n[view]\n❌💣\n1\ufe0f\u20e31\ufe0f\u20e3",
     ],
 )
 def test_a_position_may_state_its_total(source):

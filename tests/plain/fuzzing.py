@@ -20,7 +20,7 @@ def sample(rng: random.Random):
     grid = typed_grids.random_grid(rng, rng.randint(1, 9), rng.randint(1, 9), 0.2)
     kind, mines = rng.randrange(5), "".join(grid).count("*")
     if kind < 2:
-        return rng.choice([*replay_files.WRITERS.values()])(grid, replay_files.random_events(grid, rng, 12))
+        return rng.choice([*replay_files.WRITERS.values()])(grid, replay_files.random_events(grid, rng, 12), 0)
     if kind == 2:
         return typed_grids.write(rng, typed_grids.board_cells(rng, grid)[0], mines).encode()
     if kind == 3:

@@ -8,10 +8,24 @@ from tests.plain.replay_files import GRID, PLAYER
 from tests.support import ROOT, data, problem, run_cli
 
 CASES = data("typed/expected.json")
+INPUTS = data("inputs/expected.json")
 AS_CURL_SENDS = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", INPUTS)
+def test_files_that_were_misread(embedded, name):
+    case, content = INPUTS[name], (ROOT / "tests" / "data" / "inputs" / name).read_bytes()
+    body = {"json": {"view": content.decode(), "mines": case["mines"]}} if "view" in case else {"content": content}
+    response = embedded.post(case["route"], **body)
+    if "refuse" in case:
+        assert case["refuse"] in problem(response, 422, "unreadable_board", "view" if "view" in case else "board")
+    elif "outcome" in case:
+        assert embedded.post("/v1/replays", content=response.content).json().items() >= case["outcome"].items()
+    else:
+        assert response.json()["grid"] == case["grid"]
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name != "position-spaces-for-zero.txt"])
 def test_files_as_people_write_them(embedded, name):
     case, content = CASES[name], (ROOT / "tests" / "data" / "typed" / name).read_bytes()
     if "view" in case:
@@ -49,12 +63,12 @@ def test_a_hint_takes_the_mine_and_the_covered(embedded):
     assert (named.status_code, named.json()) == (200, plain.json())
 
 
-@pytest.mark.parametrize(("size", "headers"), [((9, 9), {}), ((6, 4), AS_CURL_SENDS), ((30, 16), AS_CURL_SENDS)])
+@pytest.mark.parametrize("size", [(8, 8), (9, 9), (30, 16)])
 @pytest.mark.parametrize("digits", ["012345678", "." * 9])
-def test_a_file_that_lost_its_line_ends_gets_advice(embedded, size, headers, digits):
+def test_a_file_that_lost_its_line_ends_gets_advice(embedded, size, digits):
     grid = minewright.generate(width=size[0], height=size[1], mines=10, seed=1).grid
     line = "".join(grid).translate(str.maketrans("012345678", digits))
-    response = embedded.post("/v1/boards/import", content=line, headers=headers)
+    response = embedded.post("/v1/boards/import", content=line)
     assert "--data-binary" in problem(response, 422, "unreadable_board", "board")
 
 
@@ -67,7 +81,7 @@ def test_a_board_of_one_row_is_still_read(embedded, content):
     assert embedded.post("/v1/boards/import", content=content, headers=AS_CURL_SENDS).json()["width"] == 81
 
 
-@pytest.mark.parametrize("name", ["avf", "rmv2", "evf4", "rawvf"])
+@pytest.mark.parametrize("name", ["avf", "rmv2", "evf4", "mvf", "rawvf"])
 def test_an_imported_replay_can_be_posted_as_it_is(embedded, name):
     file = replay_files.WRITERS[name]()
     imported = embedded.post("/v1/replays/import", content=file)
@@ -81,8 +95,8 @@ def test_an_imported_replay_can_be_posted_as_it_is(embedded, name):
 
 
 @pytest.mark.parametrize("route", ["/v1/boards/import", "/v1/replays/import"])
-def test_a_cut_replay_and_an_mvf_are_refused(embedded, route):
-    for content, cause in ((replay_files.avf()[:150], "AVF"), (b"\x11\x4d" + bytes(200), "MVF")):
+def test_a_cut_replay_is_refused(embedded, route):
+    for content, cause in ((replay_files.avf()[:150], "AVF"), (replay_files.mvf()[:130], "MVF")):
         assert cause in problem(embedded.post(route, content=content), 422, "unreadable_board", "board")
 
 
@@ -96,3 +110,11 @@ def test_analyze_reads_each_board_that_generate_prints():
 
 def test_analyze_takes_the_mine():
     assert run_cli("analyze", "-", "--mine", "o", "--format", "text", stdin=b"o.\n..").stdout == b"*1\n11\n"
+
+
+def test_review_takes_each_game_of_a_session_and_reports_those_it_cannot_read():
+    session = (ROOT / "tests" / "data" / "inputs" / "two-games.evfs").read_bytes()
+    printed = run_cli("review", "-", "--format", "json", stdin=session).stdout
+    assert [json.loads(line)["outcome"]["clicks"] for line in printed.splitlines()] == [13, 13]
+    result = run_cli("review", "-", stdin=replay_files.evfs(replay_files.evf(bbbv=9), replay_files.evf()))
+    assert (result.returncode, b"Game 2 of 2" in result.stdout, b"Game 1 of 2" in result.stderr) == (1, True, True)

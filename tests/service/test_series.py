@@ -14,6 +14,7 @@ from minewright.api.backend import Backend
 from minewright.api.daily_cache import DailyCache
 from minewright.api.starting import Kernels
 from minewright.daily import Calendar
+from minewright.daily.series import all_series
 from minewright.engine.making.search import find_board
 from minewright.engine.spec import PRESETS
 from minewright.engine.warm import FIRST_STAGES, STAGES
@@ -271,6 +272,14 @@ def test_a_wrong_series_file_names_the_series_and_the_field(tmp_path, text, told
     (tmp_path / "series.toml").write_text(text)
     with pytest.raises(minewright.InvalidRequest, match=f"MINEWRIGHT_SERIES_FILE.*{told}"):
         Calendar(Settings(series_file=str(tmp_path / "series.toml")))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_series_file_may_be_saved_as_windows_saves_it(tmp_path, encoding):
+    (tmp_path / "series.toml").write_text(f"# Café\n{SERIES}", encoding, newline="\r\n")
+    (tmp_path / "plain.toml").write_text(SERIES)
+    saved, plain = (all_series(Settings(series_file=str(tmp_path / name))) for name in ("series.toml", "plain.toml"))
+    assert saved == plain
 
 
 def test_a_wrong_series_file_stops_the_start(tmp_path):

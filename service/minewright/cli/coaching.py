@@ -7,6 +7,7 @@ from minewright.cli.files import read_source
 from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import parse_cell
 from minewright.engine.cell import Cell, cell_on_board
+from minewright.engine.errors import UnreadableBoard
 
 _json_option = click.option("--format", "output_format", type=click.Choice(["json"]), help="Print the HTTP body.")
 
@@ -71,14 +72,26 @@ def patterns(name: str | None, seed: str | None, output_format: str | None) -> N
 @click.option("--all", "every_move", is_flag=True, help="Give safe moves and flags a row each, too.")
 @_json_option
 def review(source: str, every_move: bool, output_format: str | None) -> None:
-    """Judge each move of a replay (AVF, RMV, EVF, RAWVF or JSON), and explain a loss."""
+    """Judge each move of each game in a replay file (AVF, EVF, EVFS, MVF, RMV, RAWVF or JSON), and explain a loss."""
     from minewright.cli.review_display import show_review
+    from minewright.formats import find_replays
     from minewright.library import coaching
 
-    replay = read_source(source)
+    games, faults = find_replays(read_source(source)), []
     compile_kernels()
-    found = coaching.review(replay)
-    if output_format == "json":
-        click.echo(msgspec.json.encode(found))
-    else:
+    for number, read in enumerate(games, 1):
+        title = f"Game {number:,} of {len(games):,}: " if len(games) > 1 else ""
+        try:
+            game = read()
+        except UnreadableBoard as error:  # a session's other games are still worth a review
+            faults.append(title + error.detail)
+            continue
+        found = coaching.review(game.board, game.moves, game.seconds, flags_protect=game.flags_protect)
+        if output_format == "json":
+            click.echo(msgspec.json.encode(found))
+            continue
+        if title:
+            click.echo(("\n" if number > 1 else "") + title.rstrip())
         show_review(found, every_move)
+    if faults:
+        raise UnreadableBoard(" ".join(faults), "board")

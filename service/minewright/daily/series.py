@@ -14,6 +14,7 @@ from minewright.daily.zones import time_zone
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.playing.game import MAX_LIVES
 from minewright.engine.spec import PRESETS, Spec, SpecRequest, check_range, preset_name, resolve_request
+from minewright.formats.lines import decode
 from minewright.schemas.daily import SeriesEntry
 from minewright.settings import Settings
 
@@ -102,11 +103,13 @@ def _built_in(zone: ZoneInfo) -> list[Series]:
 
 def _read_file(path: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(Path(path).read_text("utf-8-sig")) if path else {}
+        if (content := decode(Path(path).read_bytes()) if path else "") is None:
+            raise InvalidRequest("MINEWRIGHT_SERIES_FILE must be a text file, but this one is binary.")
+        return tomllib.loads(content)
     except OSError as error:
         raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE cannot be read: {error}.") from None
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE is not TOML in UTF-8: {error}.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE is not TOML: {error}.") from None
 
 
 def _read_series(name: str, table: object, zone: ZoneInfo) -> Series:

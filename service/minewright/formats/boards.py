@@ -10,16 +10,19 @@ from typing import TypeAlias
 from minewright.engine.board import Board, from_id
 from minewright.engine.board_id import looks_like_id
 from minewright.engine.errors import MinewrightError, UnreadableBoard
-from minewright.formats import documents, mbf, metasweeper, ptt, rawvf, tatham, text
+from minewright.engine.shape import ShapeLike
+from minewright.formats import documents, mbf, metasweeper, ptt, rawvf, shaped, tatham, text
+from minewright.formats.documents import Terms
 from minewright.formats.grids.grid import Ambiguous
-from minewright.formats.grids.symbols import symbols_for
+from minewright.formats.grids.symbols import Symbols
 from minewright.formats.lines import Source, all_lines, decode
-from minewright.formats.replays import binary, rmv
+from minewright.formats.replays import binary
+from minewright.formats.replays.recording import Recording
 
 # Boards are found first and read later, so that a file of thousands can be counted without reading any.
 Found: TypeAlias = list[Callable[[], Board]]
 
-_FORMATS = "an id, text, JSON, mbf, rawvf, tatham, ptt, or an AVF, RMV or EVF replay"
+_FORMATS = "an id, text, JSON, mbf, rawvf, tatham, ptt, or a replay"
 _OTHER_FILES = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -32,26 +35,29 @@ _NEXT_ROW = re.compile(r"(?<=\]), ?(?=\[)")
 _FEW = 4
 
 
-def read_board(source: Source, mine: str | None = None) -> Board:
-    """The one board in a file's bytes, a text, a list of rows or a matrix. `mine` is the symbol that marks a mine."""
+def read_board(source: Source, mine: str | None = None, *, shape: ShapeLike | None = None) -> Board:
+    """The one board in a file's bytes, a text, a list of rows or a matrix.
+
+    `mine` is the symbol that marks a mine. `shape` is that of rows, which carry none of their own.
+    """
     if isinstance(source, str) and mine is None and looks_like_id(source):
-        return from_id(source, "board")
-    found = _find(source, mine, many=False)
+        return shaped.checked(from_id(source, "board"), shape)
+    found = _find(source, Terms(mine, shape, many=False))
     if len(found) > 1:
         raise UnreadableBoard(
             f"There are {len(found):,} boards here: send one at a time, or give the file to `minewright analyze`. "
             "If they are one board, remove what lies between its rows.",
             "board",
         )
-    return found[0]()
+    return shaped.checked(found[0](), shape)
 
 
-def read_boards(source: Source, mine: str | None = None) -> list[Board]:
+def read_boards(source: Source, mine: str | None = None, *, shape: ShapeLike | None = None) -> list[Board]:
     """Every board in a file."""
-    found, boards = _find(source, mine, many=True), []
+    found, boards = _find(source, Terms(mine, shape, many=True)), []
     for number, read in enumerate(found, 1):
         try:
-            boards.append(read())
+            boards.append(shaped.checked(read(), shape))
         except MinewrightError as error:
             if len(found) == 1:
                 raise
@@ -63,24 +69,22 @@ def is_one_line_board(line: str) -> bool:
     return _one_line_reader(line) is not None
 
 
-def _find(source: Source, mine: str | None, many: bool) -> Found:
-    symbols_for(mine)  # a bad symbol is reported whatever the format
+def _find(source: Source, terms: Terms) -> Found:
+    Symbols(terms.mine, None)  # a bad symbol is reported whatever the format
     if isinstance(source, bytes):
-        return _find_in_file(source, mine, many)
+        return _find_in_file(source, terms)
     if isinstance(source, str):
-        return _find_in_text(source, mine, many)
-    return [partial(text.from_rows, source, mine)]
+        return _find_in_text(source, terms)
+    return [partial(text.from_rows, source, terms.mine, shape=terms.shape)]
 
 
-def _find_in_file(data: bytes, mine: str | None, many: bool) -> Found:
+def _find_in_file(data: bytes, terms: Terms) -> Found:
     if mbf.is_whole(data):
         return [partial(mbf.read, data)]
-    content = None if rmv.recognises(data) else decode(data)
-    if content is not None:
-        return _find_in_text(content, mine, many)
-    if recording := binary.open_recording(data):
-        deque(recording.bounded_presses(), maxlen=0)  # damage among the events puts the board in doubt too
-        return [lambda: recording.board]
+    if recordings := binary.find_recordings(data):
+        return [partial(_board_of, recording) for recording in recordings]
+    if not mbf.is_cut(data) and (content := decode(data)) is not None:
+        return _find_in_text(content, terms, in_file=True)
     for start, kind in _OTHER_FILES.items():
         if data.startswith(start):
             raise UnreadableBoard(f"The file is {kind}, not a board: give {_FORMATS}.", "board")
@@ -89,13 +93,23 @@ def _find_in_file(data: bytes, mine: str | None, many: bool) -> Found:
     raise UnreadableBoard(f"The file is binary, and damaged or in no known format: give {_FORMATS}.", "board")
 
 
-def _find_in_text(content: str, mine: str | None, many: bool, in_json: bool = False) -> Found:
+def _board_of(open_recording: Callable[[], Recording]) -> Board:
+    recording = open_recording()
+    deque(recording.bounded_presses(), maxlen=0)  # damage among the events puts the board in doubt too
+    recording.check_bbbv()
+    return recording.board
+
+
+def _find_in_text(content: str, terms: Terms, in_json: bool = False, in_file: bool = False) -> Found:
+    mine, shape, many = terms
     values = None if in_json else documents.split(content, "board", many)
-    inner = partial(_find_in_text, mine=mine, many=many, in_json=True)
-    if found := [read for value in values or [] for read in documents.find_boards(value, inner, mine, many)]:
+    inner = partial(_find_in_text, in_json=True)
+    if found := [read for value in values or [] for read in documents.find_boards(value, inner, terms)]:
         return found
     if values and len(values) == 1 and b"\n" not in bytes(values[0]).strip():
         raise UnreadableBoard("The JSON has no board: give it an id, a grid, a board or mine_cells.", "board")
+    if tatham.is_save(content):
+        return [partial(tatham.read_save, content)]
     if rawvf.recognises(content):
         return [partial(rawvf.read, part, mine) for part in rawvf.split(content)]
     lines = all_lines(content, "board", many)
@@ -110,8 +124,12 @@ def _find_in_text(content: str, mine: str | None, many: bool, in_json: bool = Fa
         return [partial(text.from_rows, rows, mine, facts) for rows, facts in metasweeper.real_grids(filled)]
     if any(map(is_one_line_board, filled[:3])):
         return _find_one_line_boards(filled, mine)
+    if shape is not None:
+        return [partial(shaped.read, content, shape, mine)]
     if mine is None and (data := mbf.from_hex([line for line in filled if line != "```"])) is not None:
         return _find_in_hex(data, lines, filled)
+    if in_file and lines == [content] and 2 * sum(map(str.isalpha, content)) < len(content):
+        return [partial(text.from_unended_row, content, mine)]
     return text.find(lines, mine)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Raw, Struct
@@ -12,26 +12,35 @@ from minewright.engine.board import Board, from_id, from_mine_cells, with_first_
 from minewright.engine.board_id import looks_like_id
 from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
+from minewright.engine.shape import Shape, ShapeLike
 from minewright.engine.spec import MAX_SIDE
-from minewright.formats import text
+from minewright.formats import shaped, text
 from minewright.formats.grids.facts import Facts, read_facts
-from minewright.formats.grids.symbols import cells_of, symbols_for
+from minewright.formats.grids.symbols import Symbols, cells_of
 from minewright.formats.lines import Matrix, filled_lines
 
 T = TypeVar("T")
-FindInText: TypeAlias = Callable[[str], list[Callable[[], Board]]]
+FindInText: TypeAlias = Callable[[str, "Terms"], list[Callable[[], Board]]]
 
 _START = re.compile(r'[\s\ufeff]*+(?:\{\s*"|\[\s*[\[{"])')
 _FENCE = re.compile(r"(?:```|~~~)[`~]*+(?:[A-Za-z]{1,12}5?)?")
 _MOST_FENCES = 2_000
 _LONGEST_PROSE = 10_000
 # A list whose first item is an object, a matrix, a list of grid rows or an id.
-_LIST_OF_BOARDS = re.compile(rb'\[\s*(?:\{|\[\s*(?:\[|"[0-8*.]{3})|"A[Q-Za-f][\w-]{12})')
+_LIST_OF_BOARDS = re.compile(rb'\[\s*(?:\{|\[\s*(?:\[|"[0-8*.]{3})|"A[Q-Za-v][\w-]{12})')
 _ABSENT = Raw(b"null")
 _DEEPEST = 3
 # Decoded values take many times the memory of their text, so they are counted first.
 _MOST_VALUES = 300_000
 _MOST_LINES = 20_000
+
+
+class Terms(NamedTuple):
+    """What a caller gives beside its boards, and whether it takes `many`."""
+
+    mine: str | None
+    shape: ShapeLike | None
+    many: bool
 
 
 class Document(Struct):
@@ -50,6 +59,12 @@ class Document(Struct):
     boards: Raw = _ABSENT
     result: Raw = _ABSENT
     view: Raw = _ABSENT
+    clues: Raw = _ABSENT
+    shape: Raw = _ABSENT
+    # Minegauler's boards.
+    x_size: int | None = None
+    y_size: int | None = None
+    mine_coords: Raw = _ABSENT
 
 
 def split(content: str, field: str, many: bool = False) -> list[Raw] | None:
@@ -71,7 +86,7 @@ def _is_only_prose(prose: str, fenced: str) -> bool:
     if len(prose) > _LONGEST_PROSE:
         return False
     lines = list(filled_lines(prose))
-    if any(symbols_for().known.issuperset(cells_of(line)) for line in lines):
+    if any(map(Symbols(None, None).known.issuperset, map(cells_of, lines))):
         return False
     return fenced.lstrip().startswith("{") or read_facts(lines) == Facts()
 
@@ -94,30 +109,29 @@ def _split_bare(content: str, field: str, many: bool) -> list[Raw] | None:
     raise UnreadableBoard(f"The {field} starts as JSON, but cannot be read as that: {fault}.", field)
 
 
-def find_boards(
-    value: Raw, find_in_text: FindInText, mine: str | None, many: bool, depth: int = 0
-) -> list[Callable[[], Board]]:
+def find_boards(value: Raw, find_in_text: FindInText, terms: Terms, depth: int = 0) -> list[Callable[[], Board]]:
     """A function that reads each board in a value."""
     start = bytes(memoryview(value)[:200])
     if start.startswith(b'"'):
-        return find_in_text(decode(value, str, "board"))
+        return find_in_text(decode(value, str, "board"), terms)
     if start.startswith(b"[") and not _LIST_OF_BOARDS.match(start):
-        return [lambda: text.from_rows(decode_matrix(value, "board"), mine)]
+        return [partial(_from_matrix, value, terms, Facts())]
     if depth > _DEEPEST:
         return []
     if start.startswith(b"["):
-        items = decode(value, list[Raw], "board", many)
-        if len(items) > _MOST_LINES and not many:
+        items = decode(value, list[Raw], "board", terms.many)
+        if len(items) > _MOST_LINES and not terms.many:
             raise UnreadableBoard(f"The JSON lists {len(items):,} things, where one board is wanted.", "board")
-        return [partial(_only, item, find_in_text, mine, depth + 1) for item in items]
+        return [partial(_only, item, find_in_text, terms._replace(many=False), depth + 1) for item in items]
     if not start.startswith(b"{"):
         return []
     document = decode(value, Document, "board", many=True)
+    terms = terms._replace(shape=stated_shape(document, "board") or terms.shape)
     for inner in (document.boards, document.result, document.board):
         is_rows = inner is document.board and is_list(inner)
-        if not is_rows and (found := find_boards(inner, find_in_text, mine, many, depth + 1)):
-            return found if document.first_click is None else [partial(_clicked, read, document) for read in found]
-    return [partial(_read, document, mine)] if _layouts(document, mine) else []
+        if not is_rows and (found := find_boards(inner, find_in_text, terms, depth + 1)):
+            return [partial(_completed, read, document, terms) for read in found]
+    return [partial(_read, document, terms)] if _layouts(document, terms) else []
 
 
 def decode(value: Raw, kind: type[T], field: str, many: bool = False) -> T:
@@ -153,46 +167,63 @@ def stated_facts(document: Document, field: str) -> Facts:
     return Facts(width=document.width, height=document.height, mines=mines)
 
 
-def _only(value: Raw, find_in_text: FindInText, mine: str | None, depth: int) -> Board:
-    found = find_boards(value, find_in_text, mine, False, depth)
+def stated_shape(document: Document, field: str) -> Shape | None:
+    """Other programs write an array's `shape`, which is a list."""
+    return decode(document.shape, Shape, field) if memoryview(document.shape)[0] == ord("{") else None
+
+
+def _only(value: Raw, find_in_text: FindInText, terms: Terms, depth: int) -> Board:
+    found = find_boards(value, find_in_text, terms, depth)
     if len(found) != 1:
         raise UnreadableBoard(f"Each item of the JSON list must be one board, but one holds {len(found)}.", "board")
     return found[0]()
 
 
-def _layouts(document: Document, mine: str | None) -> dict[str, Callable[[], Board]]:
+def _layouts(document: Document, terms: Terms) -> dict[str, Callable[[], Board]]:
     layouts: dict[str, Callable[[], Board]] = {}
     if is_string(document.id) and looks_like_id(board_id := decode(document.id, str, "board")):
         layouts["id"] = partial(from_id, board_id, "board")
     for name in ("grid", "rows", "board"):
         if is_list(rows := getattr(document, name)):
-            layouts[name] = partial(_from_matrix, rows, mine, stated_facts(document, "board"))
+            layouts[name] = partial(_from_matrix, rows, terms, stated_facts(document, "board"))
     if is_given(document.mine_cells):
-        layouts["mine_cells"] = partial(_from_mine_cells, document)
+        layouts["mine_cells"] = partial(_from_mine_cells, document, terms.shape)
+    if is_given(document.mine_coords):
+        layouts["mine_coords"] = partial(_from_minegauler, document)
     return layouts
 
 
-def _from_matrix(rows: Raw, mine: str | None, facts: Facts) -> Board:
-    return text.from_rows(decode_matrix(rows, "board"), mine, facts)
+def _from_matrix(rows: Raw, terms: Terms, facts: Facts) -> Board:
+    return text.from_rows(decode_matrix(rows, "board"), terms.mine, facts, terms.shape)
 
 
-def _from_mine_cells(document: Document) -> Board:
+def _from_mine_cells(document: Document, shape: ShapeLike | None) -> Board:
     if document.width is None or document.height is None:
         raise UnreadableBoard("The JSON has mine_cells, so it needs a width and a height too.", "board")
     cells = decode(document.mine_cells, list[Cell | tuple[int, int]], "board")
     if (mines := stated_facts(document, "board").mines) not in (None, len(cells)):
         raise UnreadableBoard(f"The board's mines is {mines}, but mine_cells lists {len(cells)}.", "board")
-    return from_mine_cells(document.width, document.height, (Cell(*cell) for cell in cells))
+    return from_mine_cells(document.width, document.height, (Cell(*cell) for cell in cells), shape)
 
 
-def _read(document: Document, mine: str | None) -> Board:
+def _from_minegauler(document: Document) -> Board:
+    if document.x_size is None or document.y_size is None:
+        raise UnreadableBoard("The JSON has mine_coords, so it needs an x_size and a y_size too.", "board")
+    places = decode(document.mine_coords, list[tuple[int, int]], "board")
+    if len(set(places)) < len(places):
+        raise UnreadableBoard("This Minegauler board has several mines in one cell: a cell can hold one.", "board")
+    return from_mine_cells(document.x_size, document.y_size, (Cell(y, x) for x, y in places))
+
+
+def _read(document: Document, terms: Terms) -> Board:
     """An answer gives its layout in several ways, and someone may have edited only one."""
-    (name, board), *others = [(name, read()) for name, read in _layouts(document, mine).items()]
-    for other_name, other in others:
-        if (other.width, other.layout) != (board.width, board.layout):
+    (name, read), *_ = _layouts(document, terms).items()
+    board = _completed(read, document, terms)
+    for other_name, read in list(_layouts(document, terms._replace(shape=board.shape)).items())[1:]:
+        if (board.width, board.layout) != ((other := read()).width, other.layout):
             raise UnreadableBoard(f"The JSON's {name} and {other_name} are different boards: keep one.", "board")
-    return with_first_click(board, document.first_click, "board")
+    return board
 
 
-def _clicked(read: Callable[[], Board], document: Document) -> Board:
-    return with_first_click(read(), document.first_click, "board")
+def _completed(read: Callable[[], Board], document: Document, terms: Terms) -> Board:
+    return with_first_click(shaped.checked(read(), terms.shape), document.first_click, "board")

@@ -1,23 +1,17 @@
 """From a file as people save it to lines of text."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
+
+import chardet
 
 from minewright.engine.errors import UnreadableBoard
 
 Matrix: TypeAlias = Sequence[str | Sequence[str | int | float | bool | None]]
 Source: TypeAlias = bytes | str | Matrix
 
-# UTF-32's little-endian mark begins with UTF-16's, so it goes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0e-\x19\x1b-\x1f]")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _FILLED_LINE = re.compile(r"[^\s][^\r\n\f]*")
 _LINE_END = re.compile(r"\r\r?\n|[\r\n\f]")
 _PADDING = " \t\xa0\ufeff\u200b\x1a"
@@ -27,17 +21,8 @@ _MAX_LINES, _MAX_CHARACTERS = 20_000, 1_000_000
 
 def decode(data: bytes) -> str | None:
     """The text in a file, or None if it is binary."""
-    marked = [encoding for mark, encoding in _MARKS.items() if data.startswith(mark)][:1]
-    for encoding in marked or ("utf-8", "cp1252", "utf-16-le", "utf-16-be"):
-        try:
-            content = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        # Nearly any bytes decode as UTF-16, so without a mark it must look like a board's plain characters.
-        plausible = marked or not encoding.startswith("utf-16") or 10 * len(content.encode()) <= 11 * len(content)
-        if plausible and not _CONTROL.search(content):
-            return content
-    return None
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    return data.decode(encoding, "replace") if encoding else None
 
 
 def filled_lines(content: str) -> Iterator[str]:

@@ -54,6 +54,11 @@ def could_be_cut(data: bytes) -> bool:
     return len(data) == _HEADER.size + 2 * mines or (inside and len(data) <= _HEADER.size + 2 * mines + 16)
 
 
+def is_cut(data: bytes) -> bool:
+    """Whether the file can only be a damaged MBF: no text starts with two such bytes."""
+    return could_be_cut(data) and max(data[:2]) < ord(" ")
+
+
 def read(data: bytes) -> Board:
     if len(data) < _HEADER.size:
         raise UnreadableBoard(f"The MBF ends at byte {len(data)}, inside its {_HEADER.size}-byte header.", "board")

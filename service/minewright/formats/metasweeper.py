@@ -5,8 +5,8 @@ from itertools import takewhile
 from minewright.engine.errors import UnreadableBoard
 from minewright.formats.grids.facts import Facts, read_facts
 
-# A lost game shows its mines, which count as flags, and its wrong flags, which cover safe cells.
-_AFTER_THE_END = str.maketrans("X@💥💣#❌⬜", "FFFF???")
+# A lost game shows its mines, which count as flags, the one that exploded, and its wrong flags, which cover safe cells.
+_AFTER_THE_END = str.maketrans("X@💥💣#❌⬜", "FFKF???")
 
 
 def recognises(lines: list[str]) -> bool:

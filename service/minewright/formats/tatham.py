@@ -1,4 +1,7 @@
-"""Game IDs of Simon Tatham's Mines: `WxH:x,y,u<hex>`, or with `m` for a masked layout; bare or in a link."""
+"""Game IDs of Simon Tatham's Mines: `WxH:x,y,u<hex>`, or with `m` for a masked layout; bare or in a link.
+
+A saved game holds one, as `KEY     :length:value` lines.
+"""
 
 import hashlib
 import re
@@ -12,6 +15,7 @@ from minewright.engine.view import check_size
 _SIZE = re.compile(r"([0-9]{1,9})x([0-9]{1,9})(?:n[0-9]+)?a?(?:X[0-9]+Y[0-9]+)?([:#])(?=\S)")
 _LINK = re.compile(r"[^#]{0,200}?(?:https?://|\.html)[^#\s]{0,200}#([^\s)>]{1,20000})")
 _DESCRIPTION = re.compile(r"(?:([0-9]{1,9}),([0-9]{1,9}),)?([um]?)([0-9a-fA-F]*)")
+_SAVED = re.compile(r"(?<![^\r\n])(GAME|PARAMS|CPARAMS|DESC) *:[0-9]+:(\S{1,20000})")
 
 
 def write(board: Board) -> str:
@@ -21,6 +25,18 @@ def write(board: Board) -> str:
 
 def recognises(line: str) -> bool:
     return _SIZE.match(_game_id(line)) is not None
+
+
+def is_save(content: str) -> bool:
+    return content[:100].lstrip().startswith("SAVEFILE:")
+
+
+def read_save(content: str) -> Board:
+    fields = dict(_SAVED.findall(content[:100_000]))
+    game_id = f"{fields.get('CPARAMS') or fields.get('PARAMS')}:{fields.get('DESC', '')}"
+    if fields.get("GAME") != "Mines" or not recognises(game_id):
+        raise UnreadableBoard("This save from Tatham's puzzles is cut short, or is not of Mines on squares.", "board")
+    return read(game_id)
 
 
 def read(line: str) -> Board:

@@ -3,6 +3,7 @@
 from litestar import Router, post
 from litestar.di import NamedDependency
 
+from minewright import formats
 from minewright.api import inputs
 from minewright.api.requests import ApiRequest, File, Query
 from minewright.api.responses import Reply
@@ -19,12 +20,11 @@ async def import_board(
 ) -> Reply[Board]:
     """The body is the file, or a multipart form that holds it. With curl, use `--data-binary @FILE` or `-F file=@FILE`.
 
-    It can be a grid as people type it, JSON, `mbf`, `rawvf`, `tatham`, `ptt`, Metasweeper's `.board`, or an AVF, RMV
-    or EVF replay. They are told apart by content.
+    It can be a grid as people type it, JSON, `mbf`, `rawvf`, `tatham`, `ptt`, a board from Metasweeper or Minegauler,
+    a save from Tatham's Mines, or a replay. They are told apart by content.
     """
     click = inputs.query_click(params)
-    as_form = request.content_type[0] == "application/x-www-form-urlencoded"
-    board = await request.prepare(inputs.import_board, data, params.mine, as_form)
+    board = await request.prepare(formats.read_board, data, params.mine)
     return await work.answer(AnalysisTask(with_first_click(board, click).id))
 
 
@@ -37,7 +37,7 @@ async def import_board(
     job=False,
 )
 async def import_replay(data: File, request: ApiRequest) -> Reply[ImportedReplay]:
-    """The body is an AVF, RMV, EVF or RAWVF file, or a multipart form that holds it.
+    """The body is an AVF, EVF, MVF, RMV or RAWVF file, or a multipart form that holds it.
 
     The answer can be posted to `/v1/replays` or `/v1/reviews` as it is. The player's name is not read.
     """

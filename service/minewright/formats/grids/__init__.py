@@ -1,6 +1,6 @@
-"""Grids as people type them, read in steps.
+"""Grids as people type them. Each module holds one of the rules in docs/formats.md.
 
-`symbols` spells every cell as one character. `finding` finds the lines that hold a grid, and `facts` what the others
-say of it. `labels` and `cutting` offer each way to cut those lines into cells, and `board_legend` and `view_legend`
-work out what the symbols mean. `reading` keeps the one reading that passes every check.
+`symbols` spells each cell as one character. `finding` tells rows from notes, and `facts` reads the notes. `labels` and
+`cutting` offer each way to cut rows into cells, and the two legends say what the symbols mean. `reading` keeps the one
+reading that fits, or refuses.
 """

@@ -1,159 +1,118 @@
-"""Each way to cut a grid's lines into cells, without losing the empty ones."""
+"""Each way to cut a grid's lines into cells: with spaces and empty fields as spacing, and with them as cells."""
 
-from collections.abc import Iterator
+import csv
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from math import gcd
 from typing import Literal, NamedTuple
 
-from minewright.formats.grids.symbols import BLANK, COVERED, DELIMITERS, SAFE, cells_of, tokens_of
+from minewright.engine.spec import MAX_SIDE
+from minewright.formats.grids.symbols import BLANK, DELIMITERS, SEPARATORS, cells_of, has_safe_symbol, tokens_of
 
 _WIDEST_PITCH = 4
 
 
 class Cut(NamedTuple):
-    """`rows` have a character for each cell, BLANK for an empty one.
+    """Rows of cells, with BLANK for an empty one. The `kind` says what spaces and empty fields were taken for:
 
-    | `kind` | spaces and empty fields are |
-    | --- | --- |
-    | `plain` | only separators and margins |
-    | `uneven` | the same, though they lie as if they were cells |
-    | `fields` | cells, between delimiters |
-    | `spaces` | cells, at an even pitch |
-    | `trimmed` | cells, in rows whose ends were trimmed, so that the width is not known |
+    `plain`: spacing. `uneven`: spacing, though they lie as if they were cells. `fields` and `spaces`: cells.
+    `trimmed`: cells, in rows of different lengths.
     """
 
-    rows: list[str]
+    rows: Sequence[Sequence[str]]
     kind: Literal["plain", "uneven", "fields", "spaces", "trimmed"]
 
 
-def find_cuts(lines: list[str]) -> list[Cut]:
-    """The likeliest comes first. Rows may differ in length, which is for the caller to report."""
-    framed = _is_framed(lines)
-    if framed:
-        lines = [line.strip()[1:-1] for line in lines]
-    with_blanks = [cut for cut in _cuts_with_blanks(lines, framed) if _has_blank(cut)]
-    plain = _plain_cut(lines)
-    if plain is None:
-        return with_blanks
-    if framed and any(cut.kind == "fields" for cut in with_blanks):
-        plain = Cut(plain.rows, "uneven")  # a table's empty cells are not margins
-    if plain.kind == "plain" and len(set(map(len, plain.rows))) == 1:
-        return [plain, *with_blanks]
-    return sorted([*with_blanks, plain], key=lambda cut: cut.kind == "trimmed")
-
-
-def _has_blank(cut: Cut) -> bool:
-    return any(BLANK in row for row in cut.rows)
-
-
-def _is_framed(lines: list[str]) -> bool:
-    rows = [line for line in lines if line.strip()]
-    # In `  | * |  ` the bars lie between cells, of which the outer ones are empty.
-    loose = all(row.startswith(BLANK) and row.endswith(BLANK) for row in rows) and not _has_safe_symbol(rows)
-    return not loose and all(row.count("|") > 1 and row.strip()[0] == row.strip()[-1] == "|" for row in rows)
-
-
-def _has_safe_symbol(lines: list[str]) -> bool:
-    return not set("".join(lines)).isdisjoint(f"0{SAFE}")
+def find_cuts(lines: list[str], width_for: Callable[[int], int | None], margins: bool = True) -> list[Cut]:
+    """The likeliest comes first. `width_for` gives a stated width. Without `margins`, every empty cell is meant."""
+    if all(line.count("|") > 1 and line.strip()[0] == line.strip()[-1] == "|" for line in filter(str.strip, lines)):
+        # In `  | * |  ` the bars lie between cells, of which the outer ones are empty.
+        loose = all(line[0] == line[-1] == BLANK for line in filter(str.strip, lines))
+        if not loose or has_safe_symbol("".join(lines)):
+            lines, margins = [line.strip()[1:-1] for line in lines], False
+    mark = _delimiter(lines)
+    plain, *others = _cut_fields(lines, mark, margins) if mark else _cut_spaces(lines, margins)
+    if not (mark or margins) and all(len(line) > 2 and line[0] == line[-1] == BLANK for line in lines if line):
+        others += list(_cut_spaces([line[1:-1] for line in lines], margins))[1:]  # a frame with room inside it
+    others = [_with_width(cut, width_for(len(cut.rows))) for cut in others if any(BLANK in row for row in cut.rows)]
+    if others and not margins and (mark or not all(line[:1] == line[-1:] == BLANK for line in lines)):
+        plain = Cut(plain.rows, "uneven")
+    is_likely = plain.kind == "plain" or has_safe_symbol("".join(lines)) > bool(mark)
+    return [plain, *others] if is_likely else [*others, plain]
 
 
 def _delimiter(lines: list[str]) -> str | None:
-    text = "".join(lines)
-    mark = max(DELIMITERS, key=text.count)
-    is_indent = mark == "\t" and any(len(line.strip()) > 1 and "\t" not in line.strip() for line in lines)
-    return mark if mark in text and not is_indent else None
+    """The mark between cells. One that stands only at the rows' ends is a margin, and bars may part groups."""
+    inner, whole = "".join(line.strip(SEPARATORS) for line in lines), "".join(lines)
+    marks = [mark for mark in DELIMITERS if mark in inner]
+    if not marks and any(len(cells_of(line)) <= 1 for line in lines if cells_of(line) or not cells_of(whole)):
+        marks = [mark for mark in DELIMITERS if mark in whole]
+    if marks[:1] == ["|"] and any(len(cells_of(field)) > 1 for line in lines for field in line.split("|")):
+        del marks[0]
+    return marks[0] if marks else None
 
 
-def _plain_cut(lines: list[str]) -> Cut | None:
-    """None where dropping the empty cells would make a rectangle of cells that were never in one."""
-    filled = [line for line in lines if cells_of(line)]
-    rows = [cells_of(line) for line in filled]
-    if rows == filled and not any(line for line in lines if not cells_of(line)):
-        return Cut(rows, "plain") if rows else None
-    if len(set(map(len, rows))) != 1:
-        return Cut(rows, "uneven") if rows else None
-    mark, symbols = _delimiter(filled), "".join(set("".join(rows)))
-    if mark and len({_empty_fields(line, mark) for line in filled}) > 1:
-        return None
-    groups = {tuple(map(len, tokens_of(line))) for line in filled}
-    regular = all(len(group) == 1 or set(group) == {1} for group in groups)
-    if not regular and symbols.isdigit():
-        return None  # a number such as 10 is not two cells
-    aligned = mark is not None or len({_spaces(line) for line in filled}) == 1
-    empty_rows = any(_is_as_wide(line, filled[0], mark) for line in lines if not cells_of(line))
-    if regular and aligned and not empty_rows:
-        return Cut(rows, "plain")
-    only_mines = len(symbols) == 1 and symbols not in COVERED
-    if not _has_safe_symbol(rows) and (only_mines or (not regular and len(groups) > 1)):
-        return None
-    return Cut(rows, "uneven")
+def _cut_fields(lines: list[str], mark: str, margins: bool) -> Iterator[Cut]:
+    lines = [line for line in lines if mark in line or line.strip()]
+    table = [next(csv.reader([line], delimiter=mark, skipinitialspace=True)) for line in lines]
+    table = [[field.strip(SEPARATORS) or BLANK for field in row] for row in table]
+    filled = [index for index, row in enumerate(table) if set(row) != {BLANK}]
+    columns = [[col for col, field in enumerate(table[index]) if field != BLANK] for index in filled]
+    left = min((each[0] for each in columns), default=0)
+    rows = [table[index][left : each[-1] + 1] for index, each in zip(filled, columns, strict=True)]
+    is_even = len(set(map(len, rows))) == 1 and filled[-1] - filled[0] < len(rows)
+    yield Cut(rows, "plain" if is_even and not any(BLANK in row for row in rows) else "uneven")
+    yield _padded(table, "fields")
+    if margins and all(line.rstrip(BLANK).endswith(mark) for line in lines):
+        yield _padded([row[:-1] for row in table], "fields")
 
 
-def _is_as_wide(line: str, row: str, mark: str | None) -> bool:
-    return line.count(mark) == row.count(mark) if mark else len(line) == len(row)
-
-
-def _empty_fields(line: str, mark: str) -> tuple[int, ...]:
-    fields = line.rstrip(BLANK + DELIMITERS).split(mark)
-    return tuple(index for index, field in enumerate(fields) if not field.strip())
-
-
-def _spaces(line: str) -> tuple[int, ...]:
-    return tuple(index for index, symbol in enumerate(line.rstrip()) if symbol == BLANK)
-
-
-def _cuts_with_blanks(lines: list[str], framed: bool) -> Iterator[Cut]:
-    if mark := _delimiter(lines):
-        yield from _cut_fields(lines, mark)
+def _cut_spaces(lines: list[str], margins: bool) -> Iterator[Cut]:
+    filled = [line.replace('"', "") for line in lines if cells_of(line)]
+    tokens = [tokens_of(line) for line in filled]
+    # Where most cells stand apart, or all are digits, `10` is one bad cell and not two good ones.
+    singles, count = sum(len(token) == 1 for row in tokens for token in row), sum(map(len, tokens))
+    apart = count > len(tokens) and (2 * singles > count or cells_of("".join(filled)).isdigit())
+    spacings = {tuple(index for index, symbol in enumerate(line.rstrip()) if symbol == BLANK) for line in filled}
+    has_empty_row = any(len(line) == len(filled[0]) and not line.strip() for line in lines if filled)
+    is_even = len(spacings) == 1 and not has_empty_row
+    yield Cut(tokens if apart else list(map(cells_of, filled)), "plain" if is_even else "uneven")
+    if any(mark in line for line in lines for mark in SEPARATORS[1:]):
         return
-    if any("\t" in line for line in lines):
-        return
-    yield from _cut_columns(lines)
-    if framed and all(len(line) > 2 and line[0] == line[-1] == BLANK for line in lines if line):
-        yield from _cut_columns([line[1:-1] for line in lines])
-
-
-def _cut_fields(lines: list[str], mark: str) -> Iterator[Cut]:
-    rows = []
-    for line in lines:
-        if mark in line or line.strip():
-            fields = [field.strip() or BLANK for field in line.split(mark)]
-            if len(row := "".join(fields)) != len(fields):
-                return
-            rows.append(row)
-    width = max(map(len, rows))
-    yield Cut([row.ljust(width) for row in rows], "fields" if min(map(len, rows)) == width else "trimmed")
-
-
-def _cut_columns(lines: list[str]) -> Iterator[Cut]:
-    lengths = {len(line) for line in lines if line.strip()} or {len(line) for line in lines if line}
+    lengths = set(map(len, filled)) or {len(line) for line in lines if line}
     inner = [index for index, line in enumerate(lines) if line.strip() or len(line) in lengths]
-    if not inner:
-        return
-    rows = lines[inner[0] : inner[-1] + 1]
-    trimmed = len(set(map(len, rows))) > 1
-    if trimmed:
+    rows = lines[inner[0] : inner[-1] + 1] if inner else []
+    if len(set(map(len, rows))) > 1:
         if "" in rows and any(row.endswith(BLANK) for row in rows):
             return  # nothing was trimmed, so the empty line is not a row
         rows = [row.rstrip() for row in rows]
-    length = max(map(len, rows))
-    rows = [row.ljust(length) for row in rows]
-    text = "".join(rows)
-    columns = [column for column in range(length) if text[column::length].strip()]
-    for pitch in _pitches(columns, length, numbered=any(map(str.isdigit, set(text)))):
-        start = columns[0] % pitch if columns else 0
-        yield Cut([row[start::pitch] for row in rows], "trimmed" if trimmed else "spaces")
+    length = max(map(len, rows), default=0)
+    text = "".join(row.ljust(length) for row in rows)
+    columns = [column for column in range(length) if text[column::length].strip()] or [0]
+    for pitch in _pitches(columns, length):
+        starts = {columns[0] % pitch, columns[0]} if margins else {columns[0] % pitch}
+        for start in sorted(starts):
+            cut = _padded([row.ljust(length)[start::pitch] for row in rows], "spaces")
+            yield cut if len(set(map(len, rows))) == 1 else Cut(cut.rows, "trimmed")
 
 
-def _pitches(columns: list[int], length: int, numbered: bool) -> list[int]:
+def _pitches(columns: list[int], length: int) -> list[int]:
     """The distances from one cell to the next that would put symbols in just these columns."""
-    if len(columns) == 1:
-        # One column shows no pitch, so only those of the usual layouts are tried.
-        usual = {
-            3: length % 3 == 0 and columns[0] % 3 == 2 and (numbered or length > 3),
-            2: length % 2 == 1 and columns[0] % 2 == 0,
-            1: True,
-        }
-        return [pitch for pitch, fits in usual.items() if fits]
-    step = gcd(*(right - left for left, right in pairwise(columns))) or 1
+    if len(columns) == 1:  # that shows no pitch, so the usual layouts are tried: `  a  b`, `a b` and `ab`
+        return [pitch for pitch, at in ((3, 2), (2, 0), (1, 0)) if columns[0] % pitch == (length - 1) % pitch == at]
+    step = gcd(*(right - left for left, right in pairwise(columns)))
     return [pitch for pitch in range(_WIDEST_PITCH, 0, -1) if step % pitch == 0]
+
+
+def _padded(rows: Sequence[Sequence[str]], kind: Literal["fields", "spaces"]) -> Cut:
+    width = max(map(len, rows), default=0)
+    if all(len(row) == width for row in rows):
+        return Cut(rows, kind)
+    return Cut([[*row, *BLANK * (width - len(row))] for row in rows], "trimmed")
+
+
+def _with_width(cut: Cut, width: int | None) -> Cut:
+    """A stated width says how many empty cells end the rows."""
+    if width is None or width > MAX_SIDE or cut.kind != "trimmed":
+        return cut
+    return Cut([[*row, *BLANK * (width - len(row))] for row in cut.rows], "spaces")

@@ -1,10 +1,12 @@
 """A rectangle of symbols whose meaning is not yet known."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from minewright.engine.board import Board
-from minewright.engine.errors import UnreadableBoard
+from minewright.engine.errors import UnreadableBoard, quoted
 from minewright.engine.view import grid_size
 from minewright.formats.grids.symbols import Symbols
 
@@ -16,9 +18,18 @@ class Ambiguous(UnreadableBoard):
 
 
 class Grid:
-    def __init__(self, rows: list[str], symbols: Symbols, field: str) -> None:
-        self.width, self.height = grid_size(rows, field)
-        self.cells, self.symbols, self.field = "".join(rows), symbols, field
+    def __init__(self, rows: Sequence[Sequence[str]], symbols: Symbols, field: str) -> None:
+        self.rows = [row if isinstance(row, str) else "".join(row) for row in rows]
+        for index, row in enumerate(rows):
+            if len(row) != len(self.rows[index]):
+                col, cell = next((col, cell) for col, cell in enumerate(row) if len(cell) > 1)
+                raise UnreadableBoard(
+                    f"The {field} has {quoted(cell)} at row {index}, col {col}: write one symbol in each cell, or name "
+                    f"a longer one as the {'`mine`' if field == 'board' else '`covered` or the `mine`'}.",
+                    field,
+                )
+        self.width, self.height = grid_size(self.rows, field)
+        self.cells, self.symbols, self.field = "".join(self.rows), symbols, field
         self.used = set(self.cells)
         if len(self.used) > _MOST_SYMBOLS:
             raise UnreadableBoard(f"The {field} is not a grid: it has {len(self.used):,} different symbols.", field)
@@ -34,17 +45,10 @@ class Grid:
         place = self.place(self.cells.index(symbol))
         return UnreadableBoard(f"The {self.field} has {self.symbols.shown(symbol)} at {place}{advice}", self.field)
 
-    def mask(self, symbols: set[str]) -> bytes:
-        return self.cells.translate({ord(symbol): int(symbol in symbols) for symbol in self.used}).encode()
-
-    def touching(self, symbols: set[str]) -> str:
-        """For each cell, `*` if it holds one of the symbols, or else how many of its neighbours do."""
-        return "".join(Board(self.width, self.height, self.mask(symbols)).grid)
+    def with_mines(self, symbols: set[str]) -> Board:
+        layout = self.cells.translate({ord(symbol): int(symbol in symbols) for symbol in self.used}).encode()
+        return Board(self.width, self.height, layout)
 
 
-def codes(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-
-
-def first(wrong: NDArray[np.bool_]) -> int | None:
-    return int(wrong.argmax()) if wrong.any() else None
+def codes(rows: Sequence[str]) -> NDArray[np.uint32]:
+    return np.frombuffer("".join(rows).encode("utf-32-le", "replace"), np.uint32)

@@ -1,228 +1,196 @@
-"""Trying each reading of a grid, and keeping the one that passes every check."""
+"""Trying each reading of a grid. One that fits is the answer; two are a refusal that shows both."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import suppress
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from minewright.engine.board import Board
-from minewright.engine.errors import UnreadableBoard
-from minewright.engine.spec import MAX_SIDE, PRESETS
-from minewright.engine.view import View, check_size
-from minewright.formats.grids import finding, labels
+from minewright.engine.errors import UnreadableBoard, quoted
+from minewright.engine.spec import MAX_SIDE
+from minewright.engine.view import check_size
+from minewright.formats.grids import board_legend, view_legend
 from minewright.formats.grids.cutting import Cut, find_cuts
 from minewright.formats.grids.facts import Facts, numbers_in, read_facts
-from minewright.formats.grids.finding import Section
-from minewright.formats.grids.grid import Ambiguous
-from minewright.formats.grids.margins import could_be_margins, lacks_neighbours
-from minewright.formats.grids.symbols import BLANK, DELIMITERS, Symbols, cells_of
+from minewright.formats.grids.finding import Section, find_borders, find_sections, split_at_gaps
+from minewright.formats.grids.grid import Ambiguous, Grid, codes
+from minewright.formats.grids.labels import without_labels
+from minewright.formats.grids.symbols import BLANK, DIGITS, SEPARATORS, Symbols, cells_of, without_markup
+from minewright.formats.lines import Matrix
 
-Value = TypeVar("Value", Board, View)
-
-_MOST_ROWS = MAX_SIDE + 3  # with a size line, and labels above and below
-_LONGEST_LABELS = 3 * MAX_SIDE
-_LONGEST_LINE = 16 * MAX_SIDE  # a row of emoji names in spoiler bars
-_PROSE = re.compile(r"\W{0,9}[^\W\d]+ [^\W\d]{3}")
+_LONGEST_CELL = 32
+_LONGEST_LINE = _LONGEST_CELL * MAX_SIDE
 _MOST_SEPARATED = 20  # separating takes several readings, so more sections than this are counted as they stand
-_PRESET_SIZES = {preset[:2] for preset in PRESETS.values()}
 
 
-class Reading(NamedTuple, Generic[Value]):
-    value: Value
+class Reading(NamedTuple):
+    """`rows` are a plain view's, or a board's `grid`."""
+
+    rows: list[str]
     facts: Facts
     cut: Cut
 
+    @property
+    def size(self) -> str:
+        return f"{len(self.rows[0])}×{len(self.rows)}"
 
-class Reader(Generic[Value]):
-    """`interpret` gives a cut's meaning, or refuses it. `field` is `board` or `view`."""
 
-    def __init__(self, interpret: Callable[[Cut, Facts], Value], symbols: Symbols, field: str) -> None:
-        self._interpret: Callable[[Cut, Facts], Value] = interpret
-        self.symbols, self.field = symbols, field
+class Reader:
+    """`field` is `board` or `view`."""
 
-    def find(self, lines: list[str]) -> list[Callable[[], Reading[Value]]]:
+    def __init__(self, field: str, mine: str | None = None, covered: str | None = None) -> None:
+        self._field, self._symbols = field, Symbols(mine, covered)
+
+    def find(self, lines: list[str]) -> list[Callable[[], Reading]]:
         """A function that reads each grid in the lines, so that many can be counted without being read."""
-        sections = finding.find_sections(self.symbols.tidy_lines([self._shorten(line) for line in lines]), self.symbols)
+        sections = find_sections(self._tidy(lines), self._symbols)
         if len(sections) > _MOST_SEPARATED:
-            return [partial(self._read_one, section) for section in sections]
+            return [partial(self._read_alone, section) for section in sections]
         return [read for section in sections for read in self._separate(section)]
 
-    def read_rows(self, lines: list[str], facts: Facts) -> Reading[Value]:
-        """Lines that are known to be the rows, and nothing else."""
-        tidy = self.symbols.tidy_lines(lines)
-        self._check_bounds(tidy)
-        cuts = find_cuts(tidy)
-        if self.field == "view":  # nobody indents inside a string
-            cuts = [Cut(cut.rows, "uneven") if cut.kind == "plain" else cut for cut in cuts]
-        return self.read_cuts(cuts, facts)
+    def read_rows(self, rows: Matrix, facts: Facts) -> Reading:
+        """A list that holds the rows and nothing else: each a string, or a list of cells."""
+        if not _is_list(rows) or not all(map(_is_list, rows[: MAX_SIDE + 1])):
+            raise self._refuse("must be text, or a list of rows: each a string, or a list of cells.")
+        strings = [row.rstrip("\r\n") for row in rows[: MAX_SIDE + 1] if isinstance(row, str)]
+        if 0 < len(strings) == len(rows) and all(len(row.splitlines()) == 1 for row in strings):
+            return self._choose((cut, facts) for cut in find_cuts(self._tidy(strings), facts.width_for, False))
+        check_size(max(map(len, rows[:MAX_SIDE]), default=0), len(rows), self._field)
+        texts = [["" if cell is None else str(cell)[: _LONGEST_CELL + 1] for cell in row] for row in rows]
+        spelled = {text: self._symbols.spell(without_markup(text)).strip() or BLANK for text in set().union(*texts)}
+        return self._choose([(Cut([[spelled[text] for text in row] for row in texts], "fields"), facts)])
 
-    def read_cuts(self, cuts: list[Cut], facts: Facts) -> Reading[Value]:
-        return self._choose([(cut, facts) for cut in cuts])
+    def _tidy(self, lines: list[str]) -> list[str]:
+        lines = [line.rstrip(SEPARATORS) if len(line) > _LONGEST_LINE else line for line in lines]
+        if (longest := max(map(len, lines))) > _LONGEST_LINE:
+            raise self._refuse(f"has a line of {longest:,} characters: a row can have 1 to {MAX_SIDE} cells.")
+        return self._symbols.tidy(lines)
 
-    def _shorten(self, line: str) -> str:
-        """A line too long to be a row is kept only as a title."""
-        if len(line) <= _LONGEST_LINE or len(line := line.rstrip(BLANK + DELIMITERS)) <= _LONGEST_LINE:
-            return line
-        if _PROSE.match(line):
-            return line[:_LONGEST_LINE]
-        raise UnreadableBoard(
-            f"The {self.field} has a line of {len(line):,} characters: a row can have 1 to {MAX_SIDE} cells.",
-            self.field,
-        )
-
-    def _read_one(self, section: Section) -> Reading[Value]:
+    def _read_alone(self, section: Section) -> Reading:
         read, *others = self._separate(section)
         if others:
-            raise UnreadableBoard(f"Several {self.field}s share one title: put a title above each.", self.field)
+            raise self._refuse("has several grids under one title: put a title above each.")
         return read()
 
-    def _separate(self, section: Section) -> list[Callable[[], Reading[Value]]]:
-        """Whether gaps among the rows part one grid from the next."""
-        parts = finding.split_at_gaps(section, self.symbols)
+    def _separate(self, section: Section) -> list[Callable[[], Reading]]:
+        """Gaps part one grid from the next, unless a size says otherwise or the parts cannot stand alone."""
+        parts = split_at_gaps(section, self._symbols)
+        several: list[Callable[[], Reading]] = [partial(self._read, part) for part in parts]
         if len(parts) == 1:
-            return [partial(self._read, section)]
-        several: list[Callable[[], Reading[Value]]] = [partial(self._read, part) for part in parts]
-        apart = [self._attempt(part) for part in parts[:3]]
-        heights = [reading.value.height for reading in apart if isinstance(reading, Reading)]
-        whole = self._attempt(section)
-        if not isinstance(whole, Reading):
-            alike = len({sum(1 for line in part.lines if cells_of(line)) for part in parts}) == 1
-            if isinstance(whole, Ambiguous) or not (len(heights) == len(apart) or (heights and alike)):
-                raise whole
             return several
-        size = whole.value.width, whole.value.height
-        gaps_are_rows = not all(map(str.strip, whole.cut.rows))
-        if len(heights) < len(apart) or whole.facts.give_size or gaps_are_rows or sorted(heights)[-2] == 1:
-            return [lambda: whole]
-        values = [part.value for part in apart if isinstance(part, Reading)]
-        if size in _PRESET_SIZES or any(isinstance(value, View) and lacks_neighbours(value) for value in values):
-            return [lambda: whole]
-        if len(set(heights)) == 1:
+        apart = []
+        for read in several[:3]:
+            with suppress(UnreadableBoard):
+                apart.append(read())
+        alike = len({sum(1 for line in part.lines if cells_of(line)) for part in parts}) == 1
+        try:
+            whole = self._read(section)
+        except UnreadableBoard as refusal:
+            if isinstance(refusal, Ambiguous) or not (len(apart) == len(several[:3]) or (apart and alike)):
+                raise
             return several
-        # Positions that are pasted together come from one game, and so are of one size. A board has a mine.
-        if not all(isinstance(value, Board) and value.mines for value in values):
+        has_size = whole.facts.width_for(len(whole.rows)) is not None
+        if has_size or any(set(row) == {BLANK} for row in whole.cut.rows) or len(apart) < len(several[:3]):
+            return [lambda: whole]
+        if len({len(part.rows) for part in apart}) == 1 and all(map(self._could_be_whole, apart)):
+            return several
+        if not all(self._could_be_whole(part) and self._is_a_game(part) for part in apart):
             return [lambda: whole]
         raise Ambiguous(
-            f"This could be one {self.field} of {size[0]}×{size[1]} with a gap in it, or {len(parts)} {self.field}s: "
+            f"This could be one {self._field} of {whole.size} with a gap in it, or {len(parts)} {self._field}s: "
             "remove the gap or add a size line such as 9x9, or else put a title above each.",
-            self.field,
+            self._field,
         )
 
-    def _attempt(self, section: Section) -> Reading[Value] | UnreadableBoard:
-        try:
-            return self._read(section)
-        except UnreadableBoard as refusal:
-            return refusal
+    def _read(self, section: Section) -> Reading:
+        borders, doubtful = find_borders(section.lines, self._symbols)
+        widths = [len(cells_of(line)) for index, line in enumerate(section.lines) if index not in borders | doubtful]
+        if not any(widths) and not any(section.lines):
+            raise self._refuse("has no grid, only words: write a row of cells on each line.")
+        if len(widths) - widths.count(0) > MAX_SIDE + 3:  # with a size line, and labels above and below
+            check_size(max(widths), len(widths) - widths.count(0), self._field)
+        ways = [borders | doubtful, borders] if doubtful else [borders]
+        filled = [index for index, line in enumerate(section.lines) if line.strip()]
+        if len(filled) > 2 and ways[0] == {filled[1]} and not cells_of(section.lines[filled[0]]):
+            ways.append(set(filled[:2]))  # Markdown needs a heading row, which may be an empty one
+        kept = ([line for index, line in enumerate(section.lines) if index not in way] for way in ways)
+        return self._choose(option for lines in kept for option in self._options(section.notes, lines))
 
-    def _read(self, section: Section) -> Reading[Value]:
-        rules, doubtful = finding.find_rules(section.lines, self.symbols)
-        drawn = rules | doubtful
-        self._check_bounds([line for index, line in enumerate(section.lines) if index not in drawn])
-        options = []
-        for lines in _without_rules(section.lines, rules, doubtful):
-            for notes, rows in _with_and_without_heading(section.notes, lines, self.field):
-                facts = read_facts(notes)
-                options += [(cut, facts) for cut in _labelled_cuts(rows, self.symbols)]
-        return self._choose(options)
+    def _options(self, notes: list[str], lines: list[str]) -> Iterator[tuple[Cut, Facts]]:
+        """Each cut. A first line such as `3x3` or `2 2` can be a row or a size, and is tried as both."""
+        first, line = next(((index, line) for index, line in enumerate(lines) if cells_of(line)), (0, ""))
+        numbers, ways = numbers_in(line), [(read_facts(notes), lines)]
+        if len(numbers) > 1 and all(numbers[:2]) and any(lines[first + 1 :]) and ways[0][0].size is None:
+            headed = read_facts([*notes, line]), lines[first + 1 :]
+            ways.insert(0 if self._field == "view" and "x" in line else 1, headed)
+        # Beside a position's numbers, letters may be the names of covered cells.
+        are_cells = set(DIGITS[1:]) if self._field == "view" else set()
+        for facts, rows in ways:
+            bare, columns = (rows, 0) if "a" in map(str.lower, self._symbols.named) else without_labels(rows, are_cells)
+            cuts = find_cuts(bare, (Facts(width=columns) if columns else facts).width_for)
+            cuts = [cut for cut in cuts if not columns or columns in map(len, cut.rows)]
+            yield from ((cut, facts) for cut in cuts or find_cuts(rows, facts.width_for))
 
-    def _check_bounds(self, lines: list[str]) -> None:
-        widths = [width for line in lines if (width := len(cells_of(line)))]
-        if len(widths) > _MOST_ROWS or max(widths, default=0) > _LONGEST_LABELS:
-            check_size(max(widths), len(widths), self.field)
-
-    def _choose(self, options: list[tuple[Cut, Facts]]) -> Reading[Value]:
-        fitting: list[tuple[Cut, Reading[Value] | Ambiguous]] = []
+    def _choose(self, options: Iterable[tuple[Cut, Facts]]) -> Reading:
+        fitting: list[tuple[Cut, Reading | Ambiguous]] = []
         refusal = None
         for cut, facts in options:
-            if cut.kind == "trimmed" and (width := facts.width_for(len(cut.rows))) and width <= MAX_SIDE:
-                cut = Cut([row.ljust(width) for row in cut.rows], "spaces")
             try:
-                value = self._interpret(cut, facts)
-                facts.check_size(value.width, value.height, self.field)
-                fitting.append((cut, Reading(value, facts, cut)))
+                fitting.append((cut, self._interpret(cut, facts)))
             except Ambiguous as doubt:
                 fitting.append((cut, doubt.with_traceback(None)))
             except UnreadableBoard as fault:
                 refusal = refusal or fault.with_traceback(None)
-        if not fitting:
-            raise refusal or self._no_cut()
-        # Empty cells that fit the digits beside them are no accident, unless they could be margins.
-        if blanks := [cut for cut, _ in fitting if cut.kind in ("fields", "spaces")]:
-            fitting = [(cut, reading) for cut, reading in fitting if cut in blanks or _rivals(cut, reading, blanks)]
-        return self._only([reading for _, reading in fitting])
-
-    def _only(self, fitting: list[Reading[Value] | Ambiguous]) -> Reading[Value]:
-        readings = []
-        for reading in fitting:
-            if isinstance(reading, Ambiguous):
-                raise reading
-            if reading.cut.kind == "trimmed":
+        # Empty cells that fit the numbers beside them are no accident, and nobody sends what cannot be played.
+        has_blanks = any(cut.kind in ("fields", "spaces") for cut, _ in fitting)
+        found = [each for cut, each in fitting if not (has_blanks and cut.kind in ("uneven", "trimmed"))]
+        found = [each for each in found if isinstance(each, Ambiguous) or self._is_a_game(each)] or found
+        readings = [each for each in found if isinstance(each, Reading)]
+        if not found or len(readings) < len(found):
+            raise next((each for each in found if isinstance(each, Ambiguous)), refusal or self._refuse("is empty."))
+        for other in readings:
+            if other.rows != readings[0].rows:
                 raise Ambiguous(
-                    f"The {self.field}'s rows differ in length. If empty cells were trimmed from their ends, "
-                    "add a size line such as 9x9, or write them as 0.",
-                    self.field,
-                )
-            readings.append(reading)
-        for other in readings[1:]:
-            if other.value != readings[0].value:
-                sizes = " or as ".join(f"{each.value.width}×{each.value.height}" for each in (readings[0], other))
-                raise Ambiguous(
-                    f"The {self.field} could be read as {sizes}, by what is taken for cells and what for spacing or "
-                    "a heading: add a size line such as 9x9, or write each empty cell as a digit.",
-                    self.field,
+                    f"The {self._field} could be read as {readings[0].size} or as {other.size}: "
+                    f"{quoted('/'.join(readings[0].rows))} or {quoted('/'.join(other.rows))}. Add a size line such as "
+                    f"{other.size.replace('×', 'x')}, or write a symbol in each empty cell.",
+                    self._field,
                 )
         return readings[0]
 
-    def _no_cut(self) -> UnreadableBoard:
-        return UnreadableBoard(
-            f"The {self.field} has no grid with one symbol in each cell: write a row on each line, "
-            "or name a longer symbol as the `mine`.",
-            self.field,
-        )
+    def _interpret(self, cut: Cut, facts: Facts) -> Reading:
+        grid = Grid(cut.rows, self._symbols, self._field)
+        if cut.kind == "uneven" and BLANK in grid.used:
+            raise grid.refuse(BLANK, ": fill it in.")
+        is_view = self._field == "view"
+        rows = view_legend.read_view(grid, cut.kind != "fields") if is_view else board_legend.read_board(grid).grid
+        if cut.kind == "uneven" and not is_view and len(grid.used) == 1 and rows[0][0] == "*":
+            raise self._refuse("has only mines, among spaces that do not line up: write . for each safe cell.")
+        if cut.kind == "trimmed":
+            raise Ambiguous(
+                f"The {self._field}'s rows differ in length. If empty cells were trimmed from their ends, "
+                "add a size line such as 9x9, or write them as 0.",
+                self._field,
+            )
+        facts.check_size(grid.width, grid.height, self._field)
+        if not is_view and facts.mines not in (None, mines := "".join(rows).count("*")):
+            raise self._refuse(f"has {mines} mines, but its heading says {facts.mines} mines.")
+        return Reading(rows, facts, cut)
+
+    def _is_a_game(self, reading: Reading) -> bool:
+        """A board needs a mine and a safe cell, and a position a covered cell and a revealed one."""
+        cells = set("".join(reading.rows))
+        return not cells.isdisjoint("*?F") and not cells.isdisjoint(DIGITS)
+
+    def _could_be_whole(self, reading: Reading) -> bool:
+        """A lone row is a stray one. A position's numbers need that many covered cells beside them."""
+        if len(reading.rows) == 1 or self._field == "board":
+            return len(reading.rows) > 1
+        shown, hidden = codes(reading.rows), Grid(reading.rows, self._symbols, "view").with_mines(set("?FK"))
+        return not ((shown <= ord("8")) & (shown > codes(hidden.grid))).any()
+
+    def _refuse(self, fault: str) -> UnreadableBoard:
+        return UnreadableBoard(f"The {self._field} {fault}", self._field)
 
 
-def _rivals(cut: Cut, reading: Reading[Value] | Ambiguous, blanks: list[Cut]) -> bool:
-    """Whether a reading without empty cells still stands beside those with them."""
-    if cut.kind != "plain":
-        return False
-    if isinstance(reading, Reading) and isinstance(view := reading.value, View):
-        return any(could_be_margins(blank, view) for blank in blanks)
-    return True
-
-
-def _without_rules(lines: list[str], rules: set[int], doubtful: set[int]) -> Iterator[list[str]]:
-    """The lines without their borders, in each way that the borders can be understood."""
-    filled = [index for index, line in enumerate(lines) if line.strip()]
-    # Markdown needs a heading row, which may be an empty one added for the purpose.
-    markdown = len(filled) > 2 and (rules | doubtful) == {filled[1]} and not cells_of(lines[filled[0]])
-    for dropped in [rules | doubtful, rules] if doubtful else [rules]:
-        yield [line for index, line in enumerate(lines) if index not in dropped]
-    if markdown:
-        yield lines[filled[1] + 1 :]
-
-
-def _with_and_without_heading(notes: list[str], lines: list[str], field: str) -> list[tuple[list[str], list[str]]]:
-    """A first line such as `3x3` or `2 2` can be as wide as the rows under it.
-
-    The likelier reading comes first, as its fault is the one reported. In a board, an x is often a mine.
-    """
-    filled = [index for index, line in enumerate(lines) if cells_of(line)]
-    numbers = numbers_in(lines[filled[0]]) if len(filled) > 1 else []
-    if len(numbers) < 2 or not all(numbers[:2]) or read_facts(notes).give_size:
-        return [(notes, lines)]
-    headed = [*notes, lines[filled[0]]], lines[filled[0] + 1 :]
-    return [headed, (notes, lines)] if field == "view" and "x" in lines[filled[0]].lower() else [(notes, lines), headed]
-
-
-def _labelled_cuts(lines: list[str], symbols: Symbols) -> list[Cut]:
-    """The cuts that fit the labels, if there are labels and any do."""
-    found = labels.without_labels(lines, symbols)
-    if found is None:
-        return find_cuts(lines)
-    cuts = [_with_width(cut, found.width) for cut in find_cuts(found.lines)]
-    fitting = [cut for cut in cuts if found.width in (0, *map(len, cut.rows)) and found.height in (0, len(cut.rows))]
-    return fitting or find_cuts(lines)
-
-
-def _with_width(cut: Cut, width: int) -> Cut:
-    return Cut([row.ljust(width) for row in cut.rows], "spaces") if cut.kind == "trimmed" and width else cut
+def _is_list(value: object) -> bool:
+    return isinstance(value, Sized) and isinstance(value, Iterable) and not isinstance(value, dict | set | frozenset)

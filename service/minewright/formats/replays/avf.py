@@ -4,10 +4,8 @@ import re
 import struct
 from collections.abc import Iterator
 
-from minewright.engine.board import from_mine_cells
 from minewright.engine.cell import Cell
-from minewright.engine.errors import UnreadableBoard
-from minewright.formats.replays.recording import Button, Cursor, Press, Recording
+from minewright.formats.replays.recording import Button, Claims, Cursor, Press, Recording
 
 _LEVELS = {3: (8, 8, 10), 4: (16, 16, 40), 5: (30, 16, 99)}
 _CUSTOM = 6
@@ -17,7 +15,9 @@ _PIXELS = 16
 _CHECKSUM_BYTES = 17
 _LONGEST_HEAD = 140_000  # the most mines, and room for what follows them
 _FIGURES = re.compile(rb"\[[0-9]\|([^\]]{1,300})\]")
-_TIME = re.compile(rb"T([0-9]{1,5})[.,]([0-9]{1,3})$")
+_SCORE = re.compile(rb"B([0-9]{1,5})T([0-9]{1,5})[.,]([0-9]{1,3})$")
+_FREESWEEPER = 0  # in place of Arbiter's version
+_MARKS_ON = 17
 _MOVE = 1
 _BUTTONS = {
     3: Button.LEFT_DOWN,
@@ -49,22 +49,18 @@ def read(data: bytes) -> Recording:
         width, height = last_col + 1, last_row + 1
     else:
         width, height, mines = _LEVELS[level]
-    places = cursor.take(2 * mines)
-    try:
-        cells = (Cell(row - 1, col - 1) for row, col in zip(places[::2], places[1::2], strict=True))
-        board = from_mine_cells(width, height, cells)
-    except UnreadableBoard:
-        raise cursor.damaged("its mines do not fit its board") from None
+    places = [place - 1 for place in cursor.take(2 * mines)]
+    board = cursor.board(width, height, map(Cell, places[::2], places[1::2]))
     figures = _FIGURES.search(data, cursor.offset, _LONGEST_HEAD)
     if figures is None:
         raise cursor.cut_short()
     cursor.offset = figures.end()
-    # Arbiter's clock starts at 1.
-    time = _TIME.search(figures[1])
-    milliseconds = 1000 * (int(time[1]) - 1) + int(time[2].ljust(3, b"0")) if time else None
-    # Question marks are on if the second byte before the figures is 17. ms_toollib plays every AVF without
-    # them, and this gives the same results.
-    return Recording("AVF", board, _presses(cursor, width), False, milliseconds)
+    claims = Claims(may_start_at_one=data[0] == _FREESWEEPER)
+    if score := _SCORE.search(figures[1]):
+        # Arbiter's clock starts at 1. FreeSweeper's own converter takes nothing off its time.
+        seconds = int(score[2]) - (data[0] != _FREESWEEPER)
+        claims.milliseconds, claims.bbbv = 1000 * seconds + int(score[3].ljust(3, b"0")), int(score[1])
+    return Recording("AVF", board, _presses(cursor, width), claims, marks=data[figures.start() - 2] == _MARKS_ON)
 
 
 def _presses(cursor: Cursor, width: int) -> Iterator[Press]:

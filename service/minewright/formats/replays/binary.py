@@ -1,25 +1,15 @@
 """Telling the binary replay formats apart."""
 
-import struct
+from collections.abc import Callable
+from functools import partial
 
-from minewright.engine.errors import UnreadableBoard
-from minewright.formats.replays import avf, evf, rmv
+from minewright.formats.replays import avf, evf, evfs, mvf, rmv
 from minewright.formats.replays.recording import Recording
 
-_MVF_MAGIC = b"\x11\x4d"
-# Before version 0.97 an MVF had no signature: it began as an MBF of one of these levels, and went on.
-_EARLY_MVF = {struct.pack(">BBH", *level): 4 + 2 * level[2] for level in ((8, 8, 10), (16, 16, 40), (30, 16, 99))}
-_FEWEST_MVF_BYTES = 30
 
-
-def open_recording(data: bytes) -> Recording | None:
-    """None if the file is in no replay format."""
-    if data.startswith(_MVF_MAGIC) or len(data) > _EARLY_MVF.get(data[:4], len(data)) + _FEWEST_MVF_BYTES:
-        raise UnreadableBoard(
-            "The file is an MVF replay from Minesweeper Clone, which cannot be read: convert it to RAWVF or EVF.",
-            "board",
-        )
-    for module in (rmv, avf, evf):
-        if module.recognises(data):
-            return module.read(data)
-    return None
+def find_recordings(data: bytes) -> list[Callable[[], Recording]]:
+    """A function that opens each game in the file. There are none if it is in no replay format."""
+    if evfs.recognises(data):
+        return [partial(evf.read, game) for game in evfs.split(data)]
+    module = next((module for module in (rmv, mvf, avf, evf) if module.recognises(data)), None)
+    return [partial(module.read, data)] if module else []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from minewright.engine.board import Board
 from minewright.engine.board_id import unpack_bits
 from minewright.engine.errors import UnreadableBoard
-from minewright.formats.replays.recording import Button, Cursor, Press, Recording
+from minewright.formats.replays.recording import Button, Claims, Cursor, Press, Recording
 
 _NEWEST = 4
 _WON, _CONVERTED, _UNUSED = 0x80, 0x08, 0x07
@@ -30,6 +30,7 @@ _BUTTONS = {
 _END, _END_UNSIGNED, _CHECKSUM_BYTES = 0, 255, 32
 # Version 4 adds these events.
 _STATES, _CELLS, _NUMBER, _TEXT, _PAUSE = range(81, 100), range(100, 122), 200, 201, 255
+_WIN, _LOSS = 82, 83
 _STEP = struct.Struct(">Bhh")
 
 
@@ -49,15 +50,16 @@ def read(data: bytes) -> Recording:
         raise UnreadableBoard(f"The file seems to be EVF version {version}: 0 to {_NEWEST} can be read.", "board")
     cursor.skip(version >= 3)  # settings
     height, width, mines, pixels = cursor.unpack(_SHAPE.format)
-    cursor.skip(4)  # the mode and the 3BV
+    (bbbv,) = cursor.unpack(">2xH")  # after the mode
     milliseconds = int.from_bytes(cursor.take(4 if version == _NEWEST else 3))
+    claims = Claims("won" if summary & _WON else None, milliseconds, bbbv)
     _skip_names(cursor, version, converted=bool(summary & _CONVERTED))
     board = Board(width, height, unpack_bits(cursor.take(-(-width * height // 8)), width * height))
     if board.mines != mines:
         raise cursor.damaged(f"it has {board.mines:,} mines where its header says {mines:,}")
-    presses = _stepped_presses(cursor, pixels) if version == _NEWEST else _presses(cursor, pixels)
+    presses = _stepped_presses(cursor, pixels, claims) if version == _NEWEST else _presses(cursor, pixels)
     # ms_toollib writes the bit for question marks in the opposite sense to the format's description, so it is no guide.
-    return Recording("EVF", board, presses, False, milliseconds, won=bool(summary & _WON))
+    return Recording("EVF", board, presses, claims)
 
 
 def _skip_names(cursor: Cursor, version: int, converted: bool) -> None:
@@ -81,7 +83,7 @@ def _presses(cursor: Cursor, pixels: int) -> Iterator[Press]:
     cursor.skip(_CHECKSUM_BYTES if code == _END else 0)
 
 
-def _stepped_presses(cursor: Cursor, pixels: int) -> Iterator[Press]:
+def _stepped_presses(cursor: Cursor, pixels: int, claims: Claims) -> Iterator[Press]:
     """Version 4 gives each time and place as a step from the last."""
     for _ in range(*cursor.unpack(">H")):
         cursor.skip_past(b"\0")  # the name of a measure
@@ -95,6 +97,8 @@ def _stepped_presses(cursor: Cursor, pixels: int) -> Iterator[Press]:
                 yield Press(_BUTTONS[code], time, y // pixels, x // pixels)
         else:
             time += _skip_event(cursor, code)
+            if code in (_WIN, _LOSS):
+                claims.ending = "won" if code == _WIN else "lost"
     cursor.skip(*cursor.unpack(">H"))  # the checksum
 
 
@@ -104,7 +108,7 @@ def _skip_event(cursor: Cursor, code: int) -> int:
         return int.from_bytes(cursor.take(2))
     wait = cursor.byte()
     if code in _CELLS:
-        cursor.skip(4)
+        cursor.skip(2)
     elif code == _NUMBER:
         cursor.skip(2 + 8)
     elif code == _TEXT:

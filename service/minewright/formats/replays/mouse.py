@@ -18,11 +18,11 @@ Action = Literal["reveal", "flag", "chord"]
 class Mouse:
     """Plays a game. `moves` has one for each click, with `at` counted from the first reveal."""
 
-    def __init__(self, board: Board, marks: bool) -> None:
+    def __init__(self, board: Board, marks: bool, left_chords: bool) -> None:
         self.game = Game(board, flags_protect=True)
         self.moves: list[Move] = []
         self.seconds = 0.0
-        self._board, self._marks = board, marks
+        self._board, self._marks, self._left_chords = board, marks, left_chords
         self._left = self._right = self._middle = self._chording = self._chorded = self._touched = False
         self._idle_right: int | None = None  # a right click that did nothing, and may yet prove to start a chord
         self._flags: set[Cell] = set()
@@ -113,7 +113,7 @@ class Mouse:
             return
         if self._first_reveal is None and cell not in self._flags:
             self._first_reveal = cell
-        self._play("reveal", cell)
+        self._play("chord" if self._left_chords and cell in self._revealed else "reveal", cell)
 
     def _chord(self, cell: Cell | None) -> None:
         if cell is not None and self._counting:

@@ -1,20 +1,26 @@
 """A game from a file."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import Raw, Struct
 
 from minewright.engine.board import Board
 from minewright.engine.errors import UnreadableBoard
 from minewright.engine.playing.game import Move, check_moves
+from minewright.engine.shape import Shape
 from minewright.formats import documents, rawvf
 from minewright.formats.boards import read_board
 from minewright.formats.lines import decode
-from minewright.formats.replays import binary, rawvf_events, rmv
+from minewright.formats.replays import binary, rawvf_events
 from minewright.formats.replays.mouse import Mouse
 from minewright.formats.replays.recording import Recording
 
-_FORMATS = "AVF, RMV, EVF, or RAWVF with its events"
+_FORMATS = "AVF, EVF, EVFS, MVF, RMV, or RAWVF with its events"
 _SHORTEST = 0.001
-_CLOCK_SLACK = 1.5  # Arbiter's clock starts at 1, and some converters keep that
+_CLOCK_SLACK = 0.5  # a program's clock and its events are stamped apart
+_CLOCK_STOPS = 998
+_ENDINGS = {"won": "win", "lost": "hit a mine", "playing": "leave it unfinished"}
 
 
 class Replay(Struct, frozen=True):
@@ -32,52 +38,64 @@ class _Body(Struct):
     seconds: float | None = None
     flags_protect: bool = False
     mine: str | None = None
+    shape: Shape | None = None
 
 
 def read_replay(data: bytes) -> Replay:
     """Read a replay file, or the JSON that `/v1/replays` takes. Raises UnreadableBoard."""
-    content = None if rmv.recognises(data) else decode(data)
-    if content is None:
-        if (recording := binary.open_recording(data)) is None:
-            raise UnreadableBoard(f"The file is damaged, or is not a replay: give {_FORMATS}.", "board")
-        return _play(recording)
+    read, *others = find_replays(data)
+    if others:
+        raise UnreadableBoard(
+            f"There are {len(others) + 1:,} games here: send one at a time, or give the file to `minewright review`.",
+            "board",
+        )
+    return read()
+
+
+def find_replays(data: bytes) -> list[Callable[[], Replay]]:
+    """A function that reads each game in a file."""
+    if recordings := binary.find_recordings(data):
+        return [partial(_play, recording) for recording in recordings]
+    if (content := decode(data)) is None:
+        raise UnreadableBoard(f"The file is damaged, or is not a replay: give {_FORMATS}.", "board")
     if rawvf.recognises(content):
-        _check_one(len(rawvf.split(content)))
-        return _play(rawvf_events.read(content))
+        return [partial(_play, partial(rawvf_events.read, part)) for part in rawvf.split(content)]
     if values := documents.split(content, "game"):
-        _check_one(len(values))
-        return _from_json(documents.decode(values[0], _Body, "game", many=True))
-    raise UnreadableBoard(f"The text holds no game: give {_FORMATS}.", "board")
+        return [partial(_from_json, value) for value in values]
+    raise UnreadableBoard(f"The file holds no game: give {_FORMATS}.", "board")
 
 
-def _check_one(count: int) -> None:
-    if count > 1:
-        raise UnreadableBoard(f"There are {count:,} games here: send one at a time.", "board")
-
-
-def _from_json(body: _Body) -> Replay:
-    is_text = documents.is_string(body.board)
-    board = read_board(documents.decode(body.board, str, "board") if is_text else bytes(body.board), body.mine)
+def _from_json(value: Raw) -> Replay:
+    body = documents.decode(value, _Body, "game", many=True)
+    source = documents.decode(body.board, str, "board") if documents.is_string(body.board) else bytes(body.board)
+    board = read_board(source, body.mine, shape=body.shape)
     check_moves(board, body.moves, body.seconds)
     return Replay(board, body.moves, body.seconds, body.flags_protect)
 
 
-def _play(recording: Recording) -> Replay:
-    mouse = Mouse(recording.board, recording.marks)
+def _play(open_recording: Callable[[], Recording]) -> Replay:
+    recording = open_recording()
+    mouse, claims = Mouse(recording.board, recording.marks, recording.left_chords), recording.claims
     for press in recording.bounded_presses():
         if mouse.game.status == "playing":
             mouse.press(press)
     if not mouse.moves:
         raise UnreadableBoard(f"The {recording.format} file has a board, but no clicks.", "board")
-    if recording.won and mouse.game.status != "won":
-        raise UnreadableBoard(
-            f"The {recording.format} replay says that it was won, but its clicks do not win: it is damaged, or was "
-            "played by other rules than the classic ones.",
-            "board",
-        )
-    seconds = mouse.seconds
-    if recording.milliseconds is not None:
-        stated = recording.milliseconds / 1000
-        if abs(stated - seconds) <= _CLOCK_SLACK or (mouse.game.status == "playing" and stated > seconds):
-            seconds = stated
+    if claims.ending not in (None, mouse.game.status):
+        raise recording.disagrees(f"that it was {claims.ending}, but its clicks {_ENDINGS[mouse.game.status]}")
+    recording.check_bbbv()
+    seconds = _seconds(recording, mouse)
     return Replay(recording.board, mouse.moves, seconds if seconds >= _SHORTEST else None, flags_protect=True)
+
+
+def _seconds(recording: Recording, mouse: Mouse) -> float:
+    """The time that the file states, once its clicks have confirmed it."""
+    milliseconds, played = recording.claims.milliseconds or 0, mouse.seconds
+    stated = milliseconds / 1000
+    if milliseconds <= 0 or _CLOCK_STOPS <= stated < played:
+        return played
+    if abs(stated - played) <= _CLOCK_SLACK or (mouse.game.status == "playing" and stated > played):
+        return stated
+    if recording.claims.may_start_at_one and abs(stated - 1 - played) <= _CLOCK_SLACK:
+        return (milliseconds - 1000) / 1000
+    raise recording.disagrees(f"that it took {stated:g} s, but its clicks take {played:g} s")

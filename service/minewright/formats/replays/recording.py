@@ -1,13 +1,17 @@
 """What every replay format holds, and a checked way through a binary one."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from minewright.engine.board import Board
+from msgspec import Struct
+
+from minewright.engine.board import Board, from_mine_cells
+from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
+from minewright.engine.playing.game import Game
 
 _MOST_PRESSES = 150_000  # two for each of the most moves that a game can have
 
@@ -37,20 +41,41 @@ class Press(NamedTuple):
     col: int
 
 
+class Claims(Struct):
+    """What a file says of itself. Some of it comes among the events, so it is whole only once they have been read."""
+
+    ending: Literal["won", "lost"] | None = None
+    milliseconds: int | None = None
+    bbbv: int | None = None
+    may_start_at_one: bool = False  # the clock of the classic game does, and the file does not say whether it kept that
+
+
 class Recording(NamedTuple):
-    """`presses` raises when it comes to damage. `marks` says that a second right click sets a question mark."""
+    """`presses` raises when it comes to damage.
+
+    With `marks`, a second right click sets a question mark. With `left_chords`, a left click on a number chords.
+    """
 
     format: str
     board: Board
     presses: Iterator[Press]
-    marks: bool
-    milliseconds: int | None = None
-    won: bool = False
+    claims: Claims
+    marks: bool = False
+    left_chords: bool = False
 
     def bounded_presses(self) -> Iterator[Press]:
         yield from islice(self.presses, _MOST_PRESSES)
         if next(self.presses, None) is not None:
             raise UnreadableBoard(f"The {self.format} replay has more than {_MOST_PRESSES:,} presses.", "board")
+
+    def check_bbbv(self) -> None:
+        if self.claims.bbbv and self.claims.bbbv != (bbbv := Game(self.board).outcome().bbbv):
+            raise self.disagrees(f"that its 3BV is {self.claims.bbbv:,}, but its board's is {bbbv:,}")
+
+    def disagrees(self, claim: str) -> UnreadableBoard:
+        return UnreadableBoard(
+            f"The {self.format} replay says {claim}. It is damaged, or was not played by the classic rules.", "board"
+        )
 
 
 class Cursor:
@@ -80,6 +105,12 @@ class Cursor:
         if place < 0:
             raise self.cut_short()
         self.offset = place + len(mark)
+
+    def board(self, width: int, height: int, mine_cells: Iterable[Cell]) -> Board:
+        try:
+            return from_mine_cells(width, height, mine_cells)
+        except UnreadableBoard:
+            raise self.damaged("its mines do not fit its board") from None
 
     def cut_short(self) -> UnreadableBoard:
         return UnreadableBoard(f"The {self._format} replay is cut short: it ends at byte {len(self.data):,}.", "board")
