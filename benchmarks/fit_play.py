@@ -16,7 +16,7 @@ from minewright.engine.board import Board
 from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.best_move import guess
 from minewright.engine.reasoning.chances import chances_of
-from minewright.engine.reasoning.kernels.outlook import RISK, TRAITS
+from minewright.engine.reasoning.kernels.traits import RISK, TRAITS
 from minewright.engine.reasoning.lookahead import Scored, look_deeper, read, score
 from minewright.engine.reasoning.strategy import STRONGEST, Strategy
 from minewright.engine.view import View
@@ -72,7 +72,7 @@ def samples_of(board: Board) -> list[Sample]:
     position = playouts.after(None)
     while position and (choice := guess(position[0], board.mines, position[1], QUICK)).reason != "endgame":
         view, chances = position
-        if choice.reason == "outlook":
+        if choice.reason == "prospects":
             scored = scored_afresh(view, board.mines, QUICK)
             cells = scored.cells[scored.scores > scored.scores[0] - RIVAL_GAP][:RIVALS]
             samples.append(Sample(view, cells, np.array([playouts.of_cell(view, chances, cell) for cell in cells])))

@@ -23,7 +23,7 @@ from minewright.engine.cell import Cell, neighbours
 from minewright.engine.measuring.simulation import Z_95, wilson
 from minewright.engine.playing.autoplay import AutoGame
 from minewright.engine.reasoning.chances import chances_of
-from minewright.engine.reasoning.kernels import outlook
+from minewright.engine.reasoning.kernels import traits
 from minewright.engine.reasoning.strategy import STRONGEST, Strategy
 from minewright.engine.spec import PRESETS
 from minewright.engine.workspace import workspace
@@ -41,13 +41,13 @@ SETTINGS = {
 
 # Hill's score as near as these traits come: the best and second-best next safety 4 to 1, and 0.9 of a toss.
 HILL_WEIGHTS = np.zeros_like(STRONGEST.weights)
-HILL_WEIGHTS[[outlook.STUCK_RISK, outlook.STUCK_SECOND_RISK, outlook.ONE_RISK], 0] = -0.88, -0.22, -0.22
-HILL_WEIGHTS[[outlook.IN_TOSS, outlook.BY_TOSS, outlook.DEAD, outlook.STUCK], 0] = 0.85, 0.85, -0.3, -0.001
+HILL_WEIGHTS[[traits.STUCK_RISK, traits.STUCK_SECOND_RISK, traits.ONE_RISK], 0] = -0.88, -0.22, -0.22
+HILL_WEIGHTS[[traits.IN_TOSS, traits.BY_TOSS, traits.DEAD, traits.STUCK], 0] = 0.85, 0.85, -0.3, -0.001
 
 # Each adds one thing to the one before.
 PLAYERS = {
     "lowest-chance": None,
-    "outlook": replace(STRONGEST, weights=HILL_WEIGHTS, shortlist=1, tosses=False, layouts=0),
+    "traits": replace(STRONGEST, weights=HILL_WEIGHTS, shortlist=1, tosses=False, layouts=0),
     "endgame": replace(STRONGEST, weights=HILL_WEIGHTS, shortlist=1, tosses=False),
     "tosses": replace(STRONGEST, weights=HILL_WEIGHTS, shortlist=1),
     "fitted": replace(STRONGEST, shortlist=1),

@@ -15,8 +15,7 @@ from minewright.engine.playing.autoplay import AutoGame
 from minewright.engine.playing.game import Game
 from minewright.engine.reasoning.best_move import best_move, guess
 from minewright.engine.reasoning.chances import chances_of
-from minewright.engine.reasoning.kernels import outlook
-from minewright.engine.reasoning.kernels.position import BORDER
+from minewright.engine.reasoning.kernels import traits
 from minewright.engine.reasoning.kernels.tosses import Tosses
 from minewright.engine.reasoning.lookahead import read, score
 from minewright.engine.reasoning.strategy import STRONGEST
@@ -68,7 +67,7 @@ def test_the_endgame_search_agrees_with_brute_force(tier):
     assert riskier
 
 
-def test_the_outlook_agrees_with_the_listed_layouts():
+def test_the_traits_agree_with_the_listed_layouts():
     for rows, mines, layouts in islice(small_positions(200), 60):
         view = view_from_rows(rows)
         assert read(view, mines, chances_of(view, mines))
@@ -79,7 +78,7 @@ def test_the_outlook_agrees_with_the_listed_layouts():
             shares = np.array([len(group) for group in groups]) / sum(map(len, groups))
             after = np.array([risks(rows, group) for group in groups])
             change = shares @ (after * (1 - after)).sum(axis=1) - risks(rows, layouts) @ (1 - risks(rows, layouts))
-            assert scored.traits[index, outlook.DOUBT] == pytest.approx(change, abs=1e-9), rows
+            assert scored.traits[index, traits.DOUBT] == pytest.approx(change, abs=1e-9), rows
             possible = scored.chance_of[index] > 0
             assert sorted(scored.chance_of[index, possible]) == pytest.approx(sorted(shares))
             assert sorted(scored.safe_after[index, possible]) == sorted((after == 0).sum(axis=1) - 1)
@@ -98,19 +97,25 @@ def test_what_is_lost_to_tosses_agrees_with_the_listed_layouts():
         read(view, mines, chances_of(view, mines))
         score(STRONGEST)
         for row, col in (cell for cell in endgame.covered_cells(rows) if not all(cell in each for each in layouts)):
-            place = (row + BORDER) * (view.width + 2 * BORDER) + col + BORDER
-            assert record["within"][place] == pytest.approx(lost[row, col] / len(layouts), abs=0.02), rows
+            assert record["within"][row * view.width + col] == pytest.approx(lost[row, col] / len(layouts), abs=0.02), (
+                rows
+            )
         tossed += bool(lost)
     assert tossed > 15
 
 
 def is_toss(rows, one, other):
-    """Whether two layouts differ in a pair or across a square, and give every other safe cell the same number."""
+    """Whether two layouts differ in a pair or round a ring of pairs, and give every other safe cell the same number."""
+
+    def is_pair(a, b):
+        near_a, near_b = set(plain.neighbours(rows, a)), set(plain.neighbours(rows, b))
+        return b in near_a and len((near_a ^ near_b) - {a, b}) <= 6
+
     changed = one ^ other
-    lines = [{cell[axis] for cell in changed} for axis in (0, 1)]
-    if any(max(each) - min(each) > 1 for each in lines) or len(changed) != len(lines[0]) * len(lines[1]):
+    first_and_last = {min(changed), max(changed)}
+    if not all(is_pair(a, b) for a in one - other for b in other - one):
         return False
-    if any(len({cell[axis] for cell in one - other}) < len(one - other) for axis in (0, 1)):
+    if len(changed) == 4 and first_and_last not in (one - other, other - one):
         return False
     watchers = {near for cell in changed for near in plain.neighbours(rows, cell)} - one - other
     return all(
@@ -192,7 +197,7 @@ def test_any_size_gets_a_covered_cell_with_its_true_safety(width, height, densit
 def test_a_search_that_runs_out_of_steps_claims_no_win_chance():
     rows = ["1???", "????", "????"]
     assert choice_for(rows, 3).reason == "endgame"
-    assert choice_for(rows, 3, replace(STRONGEST, search_steps=1000)).reason == "outlook"
+    assert choice_for(rows, 3, replace(STRONGEST, search_steps=1000)).reason == "prospects"
     assert move_for(["1" + "?" * 29] + ["?" * 30] * 15, 99).win_chance is None
 
 

@@ -8,7 +8,7 @@ import minewright
 from minewright import Cell
 from minewright.engine.board import from_id
 from minewright.engine.reasoning import hints
-from minewright.engine.reasoning.kernels.position import ASSUMED_SAFE, COVERED, FLAGGED
+from minewright.engine.reasoning.kernels.position import COVERED, FLAGGED, KNOWN_SAFE
 from minewright.engine.reasoning.patterns import PATTERNS
 from minewright.engine.reasoning.steps import Rule
 from minewright.engine.view import View
@@ -53,7 +53,7 @@ def test_the_codes_that_clients_translate_stay_and_are_documented():
 
 def hint_for(rows, cell):
     """With the fewest mines that fit. A dot is safe, and shows no number."""
-    codes = {"?": COVERED, "S": COVERED, "M": COVERED, "F": FLAGGED, ".": ASSUMED_SAFE}
+    codes = {"?": COVERED, "S": COVERED, "M": COVERED, "F": FLAGGED, ".": KNOWN_SAFE}
     view = View(len(rows[0]), len(rows), bytes(codes.get(symbol) or int(symbol) for symbol in "".join(rows)))
     for total in range(5):
         with suppress(minewright.ContradictoryPosition):

@@ -11,6 +11,7 @@ import minewright
 from minewright import Cell, InvalidRequest
 from minewright.engine.playing import risks
 from minewright.engine.playing.game import Game, Move, replay
+from minewright.engine.playing.review import begin_review
 from minewright.jobs.tasks import coaching as tasks
 from minewright.library.coaching import review
 from tests.plain.review import judge
@@ -147,22 +148,41 @@ def test_the_times_of_moves_stand_in_for_seconds():
     assert review(WALL, moves, 1e300).measures.rqp is None
 
 
-def test_a_position_too_complex_to_count_is_unknown_unless_one_number_decides(monkeypatch):
+@pytest.mark.parametrize("limits", [{"LARGE_COUNTS_WORK": 0, "_SMALL_COUNT": 4}, {"GAME_WORK": 0}])
+def test_past_its_budget_a_review_judges_only_what_the_rules_decide(monkeypatch, limits):
     game = play(minewright.generate("expert", logic="exact", min_logic="exact", seed=1), 0, flagging=False)
-    monkeypatch.setattr(risks, "GAME_NODES", 500)
-    monkeypatch.setattr(risks, "_SMALL_COUNT", 4)
+    for name, value in limits.items():
+        monkeypatch.setattr(risks, name, value)
     found = review(game.board, game.moves)
     verdicts = Counter(move.verdict for move in found.moves)
-    assert verdicts.keys() == {"first", "safe", "unknown"} and verdicts["safe"] > 5 * verdicts["unknown"]
+    assert verdicts.keys() == {"first", "safe", "unknown"} and verdicts["safe"] > 10 * verdicts["unknown"]
     assert all((move.risk is None) == (move.verdict == "unknown") for move in found.moves) and found.luck == 0
 
 
+def test_a_game_that_the_rules_solve_needs_no_count():
+    game = play(minewright.generate(width=60, height=40, mines=450, logic="overlap", seed=1), 0)
+    assert game.status == "won" and len(begin_review(game.board, game.moves, None, False).waiting) <= 1
+
+
+def test_every_count_is_charged_for_its_cells(monkeypatch):
+    """Scattered reveals on a large board have few nodes, but each count reads the whole view."""
+    board = minewright.generate(width=255, height=255, mines=30_000, seed=1)
+    cells = [cell for cell in range(0, 255 * 255, 311) if not board.layout[cell]]
+    monkeypatch.setattr(risks, "GAME_WORK", 100_000)
+    found = review(board, [Move("reveal", *divmod(cell, 255)) for cell in cells])
+    assert 5 < sum(move.verdict != "unknown" for move in found.moves) < 20 < len(cells)
+
+
 def test_slices_give_the_same_review(monkeypatch):
-    game = play(minewright.generate("intermediate", seed=3), 3, slips=0.03)
+    game = next(
+        game
+        for game in map(lucky_game, range(0, 99, 2))
+        if len(begin_review(game.board, game.moves, 20, True).waiting) > 5
+    )
     monkeypatch.setattr(tasks, "SLICE_SECONDS", -1)
-    task = tasks.ReviewTask(game.board.id, game.moves, 20, False)
+    task = tasks.ReviewTask(game.board.id, game.moves, 20, True)
     slices = [task.run_slice(b"")]
     while slices[-1].state:
         slices.append(task.run_slice(slices[-1].state))
     assert len(slices) > 5 and slices[0].progress < slices[-2].progress < 1
-    assert slices[-1].output == msgspec.json.encode(review(game.board, game.moves, 20))
+    assert slices[-1].output == msgspec.json.encode(review(game.board, game.moves, 20, flags_protect=True))

@@ -1,13 +1,30 @@
 """Dealing as docs/boards.md describes it, and the measures as docs/api.md defines them."""
 
 import hashlib
+from contextlib import contextmanager
+
+_shapes = []
+
+
+@contextmanager
+def on_shape(touching):
+    """Meanwhile, all the plain code has this geometry: for each cell but a hole, the cells that it touches."""
+    _shapes.append(touching)
+    try:
+        yield
+    finally:
+        _shapes.pop()
 
 
 def cells_of(grid):
+    if _shapes:
+        return sorted(_shapes[-1])
     return [(row, col) for row in range(len(grid)) for col in range(len(grid[0]))]
 
 
 def neighbours(grid, cell):
+    if _shapes:
+        return _shapes[-1][cell]
     row, col = cell
     rows, cols = range(max(0, row - 1), min(len(grid), row + 2)), range(max(0, col - 1), min(len(grid[0]), col + 2))
     return [(r, c) for r in rows for c in cols if (r, c) != cell]

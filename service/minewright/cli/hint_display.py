@@ -7,11 +7,10 @@ from rich.text import Text
 from minewright.cli.terminal import console
 from minewright.engine.cell import Cell
 from minewright.engine.reasoning.hints import Hint
-from minewright.engine.reasoning.kernels.position import FLAGGED
-from minewright.engine.view import View
+from minewright.engine.view import FLAGGED, SYMBOLS, View
 from minewright.formats.svg import BACKGROUND, FIRST_CLICK, MINE_BACKGROUND, NUMBER_COLOURS
 
-_VIEW_SYMBOLS = "·12345678?F"
+_VIEW_SYMBOLS = "·" + SYMBOLS[1:].replace("S", "s")  # a capital S is what the hint finds
 # Each mark has a symbol as well as a colour, so that it survives a pipe.
 _MARKS = {
     "S": ("safe", "#8fd694"),
@@ -28,7 +27,7 @@ def show_hint(view: View, hint: Hint, cell: Cell | None = None) -> None:
     show_reasoning(view, hint, dict.fromkeys(unflagged, "M") | dict.fromkeys(hint.safe, "S"))
     if cell and not hint.steps:
         chance = hint.probabilities[cell.row][cell.col]
-        state = "is revealed" if chance is None else f"is undecided, with a {chance:.1%} chance of a mine"
+        state = "is settled already" if chance is None else f"is undecided, with a {chance:.1%} chance of a mine"
         console.print(f"The cell at {cell} {state}.")
     for name, cells in {"Safe": hint.safe, "Mines": hint.mined, "Wrong flags": hint.wrong_flags}.items():
         if cells:
@@ -62,7 +61,7 @@ def _show_position(view: View, marks: Mapping[Cell, str], clues: set[Cell]) -> N
         line = Text.assemble((f"{row:>3} ", "dim"))
         for col, code in enumerate(view.cells[row * view.width : (row + 1) * view.width]):
             symbol = marks.get(Cell(row, col), _VIEW_SYMBOLS[code])
-            plain = FIRST_CLICK if Cell(row, col) in clues else MINE_BACKGROUND if symbol in "?F" else BACKGROUND
+            plain = FIRST_CLICK if Cell(row, col) in clues else MINE_BACKGROUND if symbol in "?FK" else BACKGROUND
             colour = NUMBER_COLOURS.get(symbol, "#999999" if symbol == "·" else "#000000")
             line.append(f"{symbol} ", f"bold {colour} on {_MARKS[symbol][1] if symbol in _MARKS else plain}")
         console.print(line)

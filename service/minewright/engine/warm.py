@@ -10,6 +10,7 @@ from minewright.engine.measuring.analysis import analyze
 from minewright.engine.measuring.extras import find_extras
 from minewright.engine.measuring.simulation import simulate
 from minewright.engine.playing.game import Game
+from minewright.engine.playing.review import review
 from minewright.engine.reasoning.hints import hint
 from minewright.engine.spec import resolve
 from minewright.engine.view import view_from_rows
@@ -49,7 +50,7 @@ def _best_moves() -> None:
 def _games() -> None:
     game = Game(Board(2, 1, b"\1\0"), guesses="forgive")
     game.reveal(0, 0)
-    game.outcome()
+    review(game.board, game.moves, None, False)
 
 
 def _fewest_clicks() -> None:

@@ -6,7 +6,6 @@ from minewright.engine.kernels.records import Array
 from minewright.engine.playing.kernels.autoplay import LOST, PLAYING, WON, click_first, reveal
 from minewright.engine.reasoning.best_move import guess
 from minewright.engine.reasoning.chances import chances_of
-from minewright.engine.reasoning.kernels.position import COVERED
 from minewright.engine.reasoning.strategy import STRONGEST, Strategy
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
@@ -20,7 +19,7 @@ class AutoGame:
         self._field, self._shown = workspace().field, np.empty(width * height, np.uint8)
         self._status = click_first(self._field, self._shown)
         if seen:
-            self.reveal(np.flatnonzero(np.frombuffer(seen, np.uint8) < COVERED))
+            self.reveal(np.flatnonzero(np.frombuffer(seen, np.uint8) <= self.view.geometry.most))
 
     @property
     def view(self) -> View:

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from minewright.engine.board import Board, from_id
-from minewright.engine.cell import Cell, cell_on_board
+from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.playing.guesses import GUESSES, Guesses, Judge
 from minewright.engine.playing.kernels.units import Units, count_units
-from minewright.engine.shape import NUMBER_SYMBOLS, geometry
+from minewright.engine.shape import HOLE_SYMBOL, NUMBER_SYMBOLS, Shape, cell_on_shape
 from minewright.engine.spec import check_choice, check_range
 from minewright.engine.workspace import workspace
 
@@ -27,7 +28,8 @@ Status: TypeAlias = Literal["won", "lost", "playing"]
 _ACTIONS: tuple[Action, ...] = get_args(Action)
 COVERED, FLAG, HIT, _MINE, _BLANK = b"?FK*0"
 _NUMBERS = {ord(symbol): number for number, symbol in enumerate(NUMBER_SYMBOLS)}
-_SHOWN = "a number, `F` flagged, `?` covered, `K` a mine that cost a life"
+_ALL_COVERED = bytes(byte if chr(byte) == HOLE_SYMBOL else COVERED for byte in range(256))
+_SHOWN = "a number, `F` flagged, `?` covered, `K` a mine that cost a life, `-` a hole"
 
 
 class Move(Struct, frozen=True, gc=False, forbid_unknown_fields=True, omit_defaults=True):
@@ -90,11 +92,11 @@ class Game:
         self.lives_left = lives
         self.forgiven: list[int] = []  # the indexes of the moves that would have hit a mine, but were forced guesses
         self._width, self._height = self.board.width, self.board.height
-        self._neighbours = geometry(None, self._width, self._height).neighbours
+        self._neighbours = self.board.geometry.neighbours
         self._grid = "".join(self.board.grid).encode()
-        self._shown = bytearray(b"?" * len(self._grid))
+        self._shown = bytearray(self._grid.translate(_ALL_COVERED))
         self._can_open = (COVERED,) if flags_protect else (COVERED, FLAG)
-        self._safe_cells = self._safe_left = len(self._grid) - self.board.mines
+        self._safe_cells = self._safe_left = self.board.geometry.cells - self.board.mines
         self._flagged: set[int] = set()  # a cell stays here when it is opened, so that `pop` can put its flag back
         self._history: deque[tuple[Board, list[int]]] = deque()  # each move's board before it, and what it changed
         self._earlier_moves = 0  # than `moves` holds, in a game that was resumed
@@ -128,7 +130,7 @@ class Game:
 
     def push(self, move: Move) -> list[Change]:
         """Make a move. Raises InvalidRequest if it is off the board, or if the game has ended."""
-        check_move(move, self._width, self._height, "move")
+        move = check_move(move, self._width, self._height, "move", self.board.shape)
         if self.status != "playing":
             raise InvalidRequest(f"The game is {self.status}, and takes no more moves.", "move")
         return [self._change(cell) for cell in self._play(move)]
@@ -174,13 +176,13 @@ class Game:
 
     def targets(self, move: Move) -> list[Cell]:
         """The cells that a move would open, cascades aside, in row-major order. It takes only the view to tell."""
-        check_move(move, self._width, self._height, "move")
+        move = check_move(move, self._width, self._height, "move", self.board.shape)
         return [Cell(*divmod(cell, self._width)) for cell in self._targets(move)]
 
     def outcome(self, seconds: float | None = None) -> Outcome:
         """The game so far, with its figures. `seconds` is how long it took."""
         _check_seconds(seconds)
-        bbbv, solved = count_units(workspace().record(Units), self._grid, bytes(self._shown), self._width, self._height)
+        bbbv, solved = count_units(workspace().record(Units), self._grid, bytes(self._shown), self.board.geometry.table)
         clicks = self._earlier_moves + len(self.moves)
         return Outcome(
             self.status,
@@ -220,7 +222,7 @@ class Game:
             start = self.board.first_click
             if start and layout[start.row * self._width + start.col]:  # the player began elsewhere
                 start = None
-            self._take_board(Board(self._width, self._height, layout, start))
+            self._take_board(Board(self._width, self._height, layout, start, shape=self.board.shape))
 
     def _take_board(self, board: Board) -> None:
         if board is not self.board:
@@ -278,13 +280,15 @@ def check_lives(lives: int) -> None:
     check_range("lives", lives, 1, MAX_LIVES)
 
 
-def check_move(move: Move, width: int, height: int, field: str) -> None:
+def check_move(move: Move, width: int, height: int, field: str, shape: Shape | None = None) -> Move:
+    """The move with Python's own integers, as NumPy's can overflow."""
     if not isinstance(move, Move):
         raise InvalidRequest(f"{field} must be a Move, not {quoted(move)}.", field)
     check_choice(f"{field}.action", move.action, _ACTIONS)
-    cell_on_board((move.row, move.col), width, height, field)
+    cell = cell_on_shape((move.row, move.col), shape, width, height, field)
     if move.at is not None and not (isinstance(move.at, int | float) and 0 <= move.at < math.inf):
         raise InvalidRequest(f"{field}.at must be 0 or more seconds, not {quoted(move.at)}.", f"{field}.at")
+    return move if type(move.row) is type(move.col) is int else replace(move, row=cell.row, col=cell.col)
 
 
 def check_moves(board: Board, moves: Sequence[Move], seconds: float | None) -> None:
@@ -292,13 +296,15 @@ def check_moves(board: Board, moves: Sequence[Move], seconds: float | None) -> N
     if len(moves) > MAX_MOVES:
         raise InvalidRequest(f"moves can hold at most {MAX_MOVES:,} moves, not {len(moves):,}.", "moves")
     _check_seconds(seconds)
-    check_moves_fit(moves, board.width, board.height)
+    check_moves_fit(moves, board.width, board.height, board.shape)
 
 
-def check_moves_fit(moves: Sequence[Move], width: int, height: int) -> None:
+def check_moves_fit(moves: Sequence[Move], width: int, height: int, shape: Shape | None = None) -> None:
+    mask = shape and shape.mask
     for index, move in enumerate(moves):
-        if not (0 <= move.row < height and 0 <= move.col < width and 0 <= (move.at or 0) < math.inf):
-            check_move(move, width, height, f"moves[{index}]")
+        fits = 0 <= move.row < height and 0 <= move.col < width and 0 <= (move.at or 0) < math.inf
+        if not fits or (mask and mask[move.row][move.col] == HOLE_SYMBOL):
+            check_move(move, width, height, f"moves[{index}]", shape)
 
 
 def _check_seconds(seconds: float | None) -> None:

@@ -6,17 +6,14 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from minewright.engine.board import Board
-from minewright.engine.playing.kernels.redraw import Lottery, draw_layout
-from minewright.engine.reasoning.kernels.frontier import COUNTED, MAX_NODES
-from minewright.engine.reasoning.kernels.position import ASSUMED_SAFE, COVERED, weigh_view
+from minewright.engine.playing.kernels.redraw import Draw, draw_layout, mark_safe
+from minewright.engine.reasoning.chances import position_for
 from minewright.engine.seeds import resolve_seed
-from minewright.engine.view import View
+from minewright.engine.view import CODES, COVERED, FLAGGED, KNOWN_SAFE, View
 from minewright.engine.workspace import workspace
 
 Guesses: TypeAlias = Literal["stand", "forgive", "strict"]
 GUESSES: tuple[Guesses, ...] = get_args(Guesses)
-
-_CODES = bytes.maketrans(b"012345678?FK", bytes([*range(9), COVERED, COVERED, COVERED]))
 
 
 class Judge:
@@ -34,17 +31,18 @@ class Judge:
         hits = any(board.layout[cell] for cell in cells)
         if not hits and (not self._strict or self._known_safe.issuperset(cells)):
             return None
-        view = View(board.width, board.height, bytes(shown).translate(_CODES))
-        safe = _certainly_safe(view, board.mines)
-        if safe is None:
+        view = View(board.width, board.height, bytes(shown).translate(CODES), board.shape)
+        self._known_safe = {cell for cell in self._known_safe if view.cells[cell] in (COVERED, FLAGGED)}
+        if hits and self._known_safe:
+            return None
+        if (safe := _certainly_safe(view, board.mines)) is None:
             return None
         self._known_safe = safe
-        doubtful = [cell for cell in cells if cell not in safe]
         if hits and not safe:
-            others_safe = bytearray(view.cells)
             for cell in cells[1:]:
-                others_safe[cell] = ASSUMED_SAFE
-            return self._redraw(View(view.width, view.height, bytes(others_safe)), board.mines, cells[0], False)
+                view = view.showing(cell, KNOWN_SAFE)
+            return self._redraw(view, board.mines, cells[0], False)
+        doubtful = [cell for cell in cells if cell not in safe]
         return self._redraw(view, board.mines, doubtful[0], True) if not hits and safe and doubtful else None
 
     def take_back(self, redrawn: bool) -> None:
@@ -60,12 +58,10 @@ class Judge:
 
 
 def _certainly_safe(view: View, mines: int) -> set[int] | None:
-    space, chances = workspace(), np.empty(len(view.cells))
-    status, _ = weigh_view(
-        space.position, space.counter, view.cells, view.width, view.height, mines, MAX_NODES, chances
-    )
+    space, safe = workspace(), np.empty(len(view.cells), np.bool_)
+    counted = mark_safe(position_for(view), space.counter, view.cells, mines, safe)
     space.shed_large_count()
-    return set((chances == 0).nonzero()[0].tolist()) if status == COUNTED else None
+    return set(safe.nonzero()[0].tolist()) if counted else None
 
 
 def redraw(view: View, mines: int, cell: int, is_mine: bool, key: int) -> bytes | None:
@@ -74,7 +70,7 @@ def redraw(view: View, mines: int, cell: int, is_mine: bool, key: int) -> bytes 
     None if there is none, or if they are too complex to count.
     """
     space, layout = workspace(), np.empty(len(view.cells), np.uint8)
-    records = (space.position, space.counter, space.record(Lottery))
-    found = draw_layout(*records, view.cells, view.width, view.height, mines, cell, is_mine, key, layout)
+    records = (position_for(view), space.counter, space.record(Draw))
+    found = draw_layout(*records, view.cells, mines, cell, is_mine, key, layout)
     space.shed_large_count()
     return layout.tobytes() if found else None

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from minewright.engine.cell import Cell, all_cells, neighbours
+from minewright.engine.cell import Cell, all_cells
 from minewright.engine.errors import TooComplex
 from minewright.engine.playing.game import Move
 from minewright.engine.reasoning.hints import Hint, hint
-from minewright.engine.view import view_from_rows
+from minewright.engine.view import View
 
 
 class Lesson(Hint, frozen=True, kw_only=True):
@@ -20,15 +20,14 @@ class Lesson(Hint, frozen=True, kw_only=True):
     text: Annotated[str, Meta(description="What went wrong, in a player's words.")]
 
 
-def draw_lesson(rows: list[str], mines: int, move: Move, exploded: Cell, risk: float | None) -> Lesson | None:
-    """`rows` is the view before the move. None if that is too complex to count."""
-    view = view_from_rows(rows)
+def draw_lesson(view: View, mines: int, move: Move, exploded: Cell, risk: float | None) -> Lesson | None:
+    """`view` is from before the move. None if that is too complex to count."""
     try:
         found = hint(view, mines, cell=exploded)
     except TooComplex:
         return None
     cells = all_cells(view.width, view.height)
-    around = neighbours(move.row * view.width + move.col, view.width, view.height) if move.action == "chord" else []
+    around = view.geometry.neighbours(move.row * view.width + move.col) if move.action == "chord" else []
     wrong_flags = [cells[near] for near in around if cells[near] in found.wrong_flags]
     if found.steps:
         text = f"The {'chord trusted a wrong flag, and opened a cell that' if around else 'cell'} was certainly a mine."
@@ -38,7 +37,7 @@ def draw_lesson(rows: list[str], mines: int, move: Move, exploded: Cell, risk: f
     else:
         found = hint(view, mines, with_best_move=not found.safe)
         text = _about_guess(found, "The chord trusted a flag that was not proven, and" if around else "The move", risk)
-    return Lesson(**asdict(found), view=rows, cell=exploded, text=text)
+    return Lesson(**asdict(found), view=view.rows, cell=exploded, text=text)
 
 
 def _about_guess(found: Hint, subject: str, risk: float | None) -> str:

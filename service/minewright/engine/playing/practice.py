@@ -4,7 +4,6 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from minewright.engine.cell import neighbours
 from minewright.engine.errors import SearchExhausted
 from minewright.engine.making.search import find_board
 from minewright.engine.playing.game import Game
@@ -56,10 +55,10 @@ def example_in_game(name: PatternName, seed: str, index: int) -> PatternExample 
 
 def _play_single_rule(game: Game) -> None:
     """Flag and reveal all that each number proves alone."""
-    shown = list("".join(game.view))
+    shown, neighbours = list("".join(game.view)), game.board.geometry.neighbours
     numbers = [cell for cell, symbol in enumerate(shown) if symbol not in "0?F"]
     while numbers and game.status == "playing":
-        around = neighbours(numbers.pop(), _SIDE, _SIDE)
+        around = neighbours(numbers.pop())
         covered = [near for near in around if shown[near] == "?"]
         # The layout only saves counting: the number's need is its covered mines.
         if len({game.board.layout[near] for near in covered}) != 1:
@@ -68,7 +67,7 @@ def _play_single_rule(game: Game) -> None:
         for cell in covered:
             for change in act(*divmod(cell, _SIDE)) if game.status == "playing" else ():
                 shown[changed := change.row * _SIDE + change.col] = change.value
-                numbers += [near for near in (changed, *neighbours(changed, _SIDE, _SIDE)) if shown[near] not in "0?F"]
+                numbers += [near for near in (changed, *neighbours(changed)) if shown[near] not in "0?F"]
 
 
 def _calls_for(name: PatternName, rows: list[str], found: Hint) -> bool:

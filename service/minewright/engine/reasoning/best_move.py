@@ -30,21 +30,24 @@ class BestMove(Struct, frozen=True):
 
 class Choice(NamedTuple):
     cell: int  # row-major
-    reason: Literal["safe", "safest", "endgame", "closed", "toss", "outlook"]
+    reason: Literal["safe", "safest", "endgame", "closed", "toss", "prospects", "no total"]
     wins: int = 0  # of so many layouts, where they were searched
     layouts: int = 0
     progress: float = 0.0  # the chance that another cell is then certainly safe
 
 
-def best_move(view: View, mines: int, chances: Array) -> BestMove | None:
-    """`chances` are the view's, as `weigh_view` gives them. None once only mines are left."""
+def best_move(view: View, mines: int | None, chances: Array) -> BestMove | None:
+    """`chances` are the view's, as `weigh` gives them. None once only mines are left."""
     safest = _safest(chances)
     if not chances[safest] < 1:
         return None
-    choice = guess(view, mines, chances) if chances[safest] else Choice(safest, "safe")
-    searched = choice if choice.reason == "endgame" else None
-    if choice.reason in ("safe", "closed") and np.count_nonzero(chances < 1) <= CELLS and read(view, mines, chances):
-        searched = _search(STRONGEST, "endgame")
+    choice, searched = Choice(safest, "no total" if chances[safest] else "safe"), None
+    if mines is not None:
+        choice = guess(view, mines, chances) if chances[safest] else choice
+        searched = choice if choice.reason == "endgame" else None
+        is_small = choice.reason in ("safe", "closed") and np.count_nonzero(chances < 1) <= CELLS
+        if is_small and read(view, mines, chances):
+            searched = _search(STRONGEST, "endgame")
     safety = round(1 - float(chances[choice.cell]), 12)
     text = _explain(choice, safety, round(1 - float(chances[safest]), 12))
     win_chance = searched.wins / searched.layouts if searched else None
@@ -72,7 +75,7 @@ def _search(strategy: Strategy, what: Literal["endgame", "closed"]) -> Choice | 
 
 def _look_ahead(view: View, mines: int, strategy: Strategy) -> Choice | None:
     found = most_promising(view, mines, strategy)
-    return found and Choice(found.cell, "toss" if found.forced else "outlook", progress=found.progress)
+    return found and Choice(found.cell, "toss" if found.forced else "prospects", progress=found.progress)
 
 
 def _explain(choice: Choice, safety: float, best_safety: float) -> str:
@@ -90,12 +93,13 @@ def _explain(choice: Choice, safety: float, best_safety: float) -> str:
         "endgame": f"With every line of play tried, {searched} that are left, and no other cell wins more.",
         "closed": f"Nothing elsewhere can ever tell more about its region, where {searched}. So guess here now.",
         "toss": "It is part of a 50/50 that no number could settle, so waiting gains nothing, and its number may help.",
-        "outlook": _outlook(choice.progress),
+        "prospects": _prospects(choice.progress),
+        "no total": "Without the mine total, that is all there is to go by.",
     }
     return f"{opening}. {reasons[choice.reason]}"
 
 
-def _outlook(progress: float) -> str:
+def _prospects(progress: float) -> str:
     if not progress:
         return "Another guess is likely to follow, but this one leaves the best prospects for its risk."
     how_often = "is sure to free" if progress > 1 - 1e-9 else f"has a {_percent(progress)} chance to free"

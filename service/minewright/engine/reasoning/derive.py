@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from minewright.engine.kernels.records import Array
+from minewright.engine.reasoning.kernels.position import NO_CELL
 from minewright.engine.reasoning.proofs import Comparison, Proofs
 
 MAX_COMPARISONS = 7  # a longer chain is harder to follow than one argument by cases
@@ -55,22 +56,19 @@ def _shorten(ways: dict[int, list[_Way]], chains: dict[int, _Chain]) -> bool:
 
 
 def _ways_to(proofs: Proofs, chances: Array, cell: int) -> Iterator[_Way]:
-    def chance(place: int) -> float:
-        return chances.item(proofs.index(place))
-
+    chance = chances.item
     is_mine = chance(cell) == 1
     for number in proofs.numbers_around(cell):
         partners = {near for shared in proofs.clue(number).cells for near in proofs.numbers_around(shared)}
-        for partner in [0, *sorted(partners.difference(proofs.numbers_around(cell)))]:
+        for partner in [NO_CELL, *sorted(partners.difference(proofs.numbers_around(cell)))]:
             comparison = Comparison(partner, number) if is_mine else Comparison(number, partner)
-            lesser, greater = (proofs.clue(place).cells for place in comparison)
+            lesser, greater = (proofs.clue(each).cells for each in comparison)
             if any(0 < chance(own) < 1 for own in lesser ^ greater):
                 continue
             if set(map(chance, lesser & greater)) in ({0}, {1}):
                 continue  # this is each number acting alone, in two steps
             mines = {own for own in lesser - greater if chance(own) == 1}
             safe = {own for own in greater - lesser if chance(own) == 0}
-            effort = (
-                _OVERLAP if lesser - greater - mines and greater - lesser - safe else _SUBSET if partner else _SINGLE
-            )
+            both_ways = lesser - greater - mines and greater - lesser - safe
+            effort = _OVERLAP if both_ways else _SINGLE if partner == NO_CELL else _SUBSET
             yield _Way(comparison, effort + _UNFLAGGED_MINE * len(proofs.mines_around(number)), sorted(mines | safe))

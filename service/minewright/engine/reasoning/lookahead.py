@@ -1,6 +1,6 @@
 """Choosing a guess where too many layouts are left to search.
 
-Every cell that is nearly the safest is scored by its outlook. The best few are then looked at a reveal deeper: after
+Every cell that is nearly the safest is scored by its traits. The best few are then looked at a reveal deeper: after
 each number that leaves the player stuck or nearly so, the best next reveal is scored in the same way.
 """
 
@@ -10,11 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from minewright.engine.kernels.records import Array
-from minewright.engine.reasoning.chances import chances_of
+from minewright.engine.reasoning.chances import chances_of, position_for
 from minewright.engine.reasoning.kernels.choose import Candidates, read_position, score_cells
 from minewright.engine.reasoning.kernels.odds import NUMBERS, Odds
-from minewright.engine.reasoning.kernels.outlook import RISK, TRAITS, Outlook
+from minewright.engine.reasoning.kernels.toss_sites import TossSites
 from minewright.engine.reasoning.kernels.tosses import Tosses
+from minewright.engine.reasoning.kernels.traits import RISK, TRAITS, Traits
 from minewright.engine.reasoning.strategy import Strategy
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
@@ -34,7 +35,7 @@ _DECIMALS = 9  # scores that agree to so many are equal, and the first cell is t
 
 
 class Scored(NamedTuple):
-    """Cells with their outlooks, the best first."""
+    """Cells with their traits, the best first."""
 
     cells: Array
     scores: Array
@@ -59,8 +60,8 @@ class Promising(NamedTuple):
 def read(view: View, mines: int, chances: Array) -> bool:
     """Make this the position that the thread's kernels work on. False if it is too large."""
     space = workspace()
-    records = space.record(Odds), space.position, space.counter
-    readable = read_position(*records, view.cells, view.width, view.height, mines, chances)
+    records = space.record(Odds), position_for(view), space.counter
+    readable = read_position(*records, view.cells, mines, chances)
     space.shed_large_count()
     return readable
 
@@ -97,8 +98,7 @@ def look_deeper(view: View, mines: int, scored: Scored, strategy: Strategy) -> A
     outcomes = np.argwhere((scored.chance_of > _RARE_NUMBER) & (scored.safe_after <= _MOST_SAFE)).tolist()
     spent = len(outcomes) * len(view.cells) * _STEPS_PER_CELL
     for index, number in outcomes:
-        cell = scored.cells[index]
-        after = View(view.width, view.height, view.cells[:cell] + bytes([number]) + view.cells[cell + 1 :])
+        after = view.showing(scored.cells[index], number)
         chances = chances_of(after, mines, _DEEPER_NODES) if spent < _DEEPER_STEPS else None
         if chances is None or not read(after, mines, chances):
             return None
@@ -115,5 +115,7 @@ def look_deeper(view: View, mines: int, scored: Scored, strategy: Strategy) -> A
 
 def _score_cells(strategy: Strategy, margin: float, rare: float) -> tuple[float, bool, int]:
     space = workspace()
-    records = space.record(Candidates), space.record(Outlook), space.record(Tosses), space.record(Odds), space.position
-    return score_cells(*records, strategy.weights, strategy.tosses, margin, rare)
+    candidates, traits, tosses, sites, odds = map(space.record, (Candidates, Traits, Tosses, TossSites, Odds))
+    return score_cells(
+        candidates, traits, tosses, sites, odds, space.position, strategy.weights, strategy.tosses, margin, rare
+    )

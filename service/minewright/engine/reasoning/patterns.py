@@ -1,10 +1,14 @@
-"""The deductions that players know by name. Numbers count less their known mines, so reduced forms match too."""
+"""The deductions that players know by name. Numbers count less their known mines, so reduced forms match too.
+
+They are pictures on a flat grid of squares, so other shapes have no names for them.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from minewright.engine.reasoning.proofs import Clue
 from minewright.engine.reasoning.steps import PatternName
+from minewright.engine.view import View
 
 PATTERNS: dict[PatternName, str] = {
     "1-1": "Two 1s lie side by side, and every covered cell of one also touches the other. "
@@ -30,38 +34,53 @@ class Wall(NamedTuple):
     mines: set[int]
 
 
-def name_pair(lesser: Clue, greater: Clue, stride: int) -> PatternName | None:
-    """The name for a comparison of two numbers, in a grid whose rows lie `stride` apart."""
-    apart, shared = abs(greater.place - lesser.place), lesser.cells & greater.cells
-    side_by_side = apart in (1, stride)
-    if side_by_side and len(shared) == 3:
+def name_pair(lesser: Clue, greater: Clue, view: View) -> PatternName | None:
+    """The name for a comparison of two numbers."""
+    if not _has_names(view):
+        return None
+    along, across, apart = _line(greater, lesser, view.width)
+    shared = lesser.cells & greater.cells
+    if apart == 1 and len(shared) == 3:
         return "triangle"
-    if len(shared) == 2 and greater.cells == shared and greater.need == 1:
-        across = stride if apart <= 2 else 1
-        in_line = apart in (1, 2, stride, 2 * stride)
-        gap = greater.place + (stride + 1 - across) * (1 if lesser.place > greater.place else -1)
-        if in_line and shared == {gap - across, gap + across}:
-            return "hole"
-    if side_by_side and lesser.need == 1 and greater.need <= 2:
+    gap = greater.cell + along
+    if apart and greater.need == 1 and greater.cells == shared == {gap - across, gap + across}:
+        return "hole"
+    if apart == 1 and lesser.need == 1 and greater.need <= 2:
         return "1-1" if greater.need == 1 else "1-2"
     return None
 
 
-def find_wall(one: Clue, two: Clue, stride: int, clue_at: Callable[[int], Clue | None]) -> Wall | None:
+def find_wall(one: Clue, two: Clue, view: View, clue_at: Callable[[int], Clue | None]) -> Wall | None:
     """The 1-2-1 or 1-2-2-1 that a 1-2 begins, if it begins one."""
-    along = two.place - one.place
-    if (one.need, two.need) != (1, 2) or abs(along) not in (1, stride):
+    if (one.need, two.need) != (1, 2) or not _has_names(view):
         return None
-    across = stride + 1 - abs(along)
-    front = across if two.place + across in two.cells else -across
+    along, across, apart = _line(one, two, view.width)
+    front = across if two.cell + across in two.cells else -across
 
     def faces_wall(clue: Clue) -> bool:
-        return clue.need == 2 and clue.cells == {clue.place + front + step for step in (-along, 0, along)}
+        """If so, the cell beyond the clue is on the board too."""
+        row, col = divmod(clue.cell, view.width)
+        is_inside = 0 < col < view.width - 1 if row == one.cell // view.width else 0 < row < view.height - 1
+        return is_inside and clue.need == 2 and clue.cells == {clue.cell + front + step for step in (-along, 0, along)}
 
-    if not faces_wall(two) or not (third := clue_at(two.place + along)):
+    if apart != 1 or not faces_wall(two) or not (third := clue_at(two.cell + along)):
         return None
     if third.need == 1:
-        return Wall("1-2-1", sorted([one, two, third]), {one.place + front, third.place + front})
-    if faces_wall(third) and (fourth := clue_at(third.place + along)) and fourth.need == 1:
-        return Wall("1-2-2-1", sorted([one, two, third, fourth]), {two.place + front, third.place + front})
+        return Wall("1-2-1", sorted([one, two, third]), {one.cell + front, third.cell + front})
+    if faces_wall(third) and (fourth := clue_at(third.cell + along)) and fourth.need == 1:
+        return Wall("1-2-2-1", sorted([one, two, third, fourth]), {two.cell + front, third.cell + front})
     return None
+
+
+def _has_names(view: View) -> bool:
+    shape = view.shape
+    return shape is None or (shape.tiling, shape.wrap, shape.neighbours) == ("square", "none", None)
+
+
+def _line(start: Clue, end: Clue, width: int) -> tuple[int, int, int]:
+    """A step from one number toward another, a step across that line, and their distance; 0 if not in line."""
+    (row, col), (end_row, end_col) = divmod(start.cell, width), divmod(end.cell, width)
+    forward = 1 if end.cell > start.cell else -1
+    if row == end_row:
+        return forward, width, abs(end_col - col)
+    return forward * width, 1, abs(end_row - row) if col == end_col else 0

@@ -1,6 +1,6 @@
-"""A position as `find_reasons` leaves it. Cells go by their place in the kernel's bordered grid.
+"""A position as `find_reasons` leaves it.
 
-A mine is plain if a flag records it, or if some number touches no more covered cells than it shows. Players subtract
+A mine is plain if the view marks it, or if some number touches no more covered cells than it shows. Players subtract
 those without thinking, so every other deduction starts from the numbers less their plain mines.
 """
 
@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from minewright.engine.cell import Cell
-from minewright.engine.reasoning.kernels.position import BORDER, MINE, NUMBER, UNKNOWN
+from minewright.engine.reasoning.kernels.position import MINE, NO_CELL, NUMBER, UNKNOWN
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
 
@@ -17,7 +16,7 @@ from minewright.engine.workspace import workspace
 class Comparison(NamedTuple):
     """Two numbers, where the cells of `lesser` alone are safe and those of `greater` alone are mines.
 
-    One of them is 0 where a number acts by itself.
+    One of them is NO_CELL where a number acts by itself.
     """
 
     lesser: int
@@ -25,62 +24,56 @@ class Comparison(NamedTuple):
 
 
 class Clue(NamedTuple):
-    place: int
+    cell: int
     cells: set[int]  # the undecided ones around it
     need: int  # the mines among them
 
 
-def cell_at(view: View, place: int) -> Cell:
-    row, col = divmod(place, view.width + 2 * BORDER)
-    return Cell(row - BORDER, col - BORDER)
-
-
 class Proofs:
     def __init__(self, view: View) -> None:
-        self.view, self.stride = view, view.width + 2 * BORDER
+        self.view = view
         self._record = record = workspace().position[0]
         self._state, self._rank = record["state"].data, record["proof_rank"].data
         self._clue, self._partner = record["proof_clue"].data, record["proof_partner"].data
-        self._offsets = record["offsets"].tolist()
-        self._clues = {0: Clue(0, set(), 0)}
+        self._table, self._sides = record["table"].data, view.geometry.table.shape[1]
+        self._clues = {NO_CELL: Clue(NO_CELL, set(), 0)}
 
-    def place(self, cell: Cell) -> int:
-        return (cell.row + BORDER) * self.stride + cell.col + BORDER
+    def is_number(self, cell: int) -> bool:
+        return self._state[cell] == NUMBER
 
-    def index(self, place: int) -> int:
-        """The cell's row-major index in the view."""
-        return (place // self.stride - BORDER) * self.view.width + place % self.stride - BORDER
+    def is_plain(self, cell: int) -> bool:
+        return self._state[cell] == MINE and self._partner[cell] == NO_CELL
 
-    def number(self, place: int) -> int:
-        return self.view.cells[self.index(place)]
+    def numbers_around(self, cell: int) -> list[int]:
+        state = self._state
+        return [near for near in self._around(cell) if state[near] == NUMBER]
 
-    def is_number(self, place: int) -> bool:
-        return self._state[place] == NUMBER
+    def covered_around(self, cell: int) -> set[int]:
+        state = self._state
+        return {near for near in self._around(cell) if UNKNOWN <= state[near] <= MINE}
 
-    def is_plain(self, place: int) -> bool:
-        return self._state[place] == MINE and not self._partner[place]
-
-    def numbers_around(self, place: int) -> list[int]:
-        return [place + offset for offset in self._offsets if self._state[place + offset] == NUMBER]
-
-    def covered_around(self, place: int) -> set[int]:
-        return {place + offset for offset in self._offsets if UNKNOWN <= self._state[place + offset] <= MINE}
-
-    def mines_around(self, place: int) -> set[int]:
-        """The proven mines around a number that have no flag."""
+    def mines_around(self, cell: int) -> set[int]:
+        """The proven mines around a number that the view does not mark."""
         state, rank = self._state, self._rank
-        return {near for offset in self._offsets if state[near := place + offset] == MINE and rank[near]}
+        return {near for near in self._around(cell) if state[near] == MINE and rank[near]}
 
-    def clue(self, place: int) -> Clue:
+    def _around(self, cell: int) -> Iterable[int]:
+        return self._table[cell * self._sides : (cell + 1) * self._sides]
+
+    def clue(self, cell: int) -> Clue:
         """A number less its plain mines."""
-        if place not in self._clues:
-            covered = self.covered_around(place)
+        if cell not in self._clues:
+            covered = self.covered_around(cell)
             cells = {near for near in covered if not self.is_plain(near)}
-            self._clues[place] = Clue(place, cells, self.number(place) - len(covered) + len(cells))
-        return self._clues[place]
+            self._clues[cell] = Clue(cell, cells, self.view.cells[cell] - len(covered) + len(cells))
+        return self._clues[cell]
 
     def all_mines(self) -> list[int]:
-        return (self._record["state"][: self.stride * (self.view.height + BORDER)] == MINE).nonzero()[0].tolist()
+        return (self._record["state"][: len(self.view.cells)] == MINE).nonzero()[0].tolist()
+
+    def first_new_mine(self) -> int | None:
+        """The first to be proven of the mines that the view does not mark."""
+        return min(filter(self._rank.__getitem__, self.all_mines()), key=self._rank.__getitem__, default=None)
 
     def open_clues(self) -> list[int]:
         """The numbers that touch a cell which is not a proven mine."""
@@ -92,19 +85,19 @@ class Proofs:
         pending, found = list(mines), {}
         while pending:
             mine = pending.pop()
-            if self._partner[mine] and self._rank[mine] not in found:
+            if self._partner[mine] != NO_CELL and self._rank[mine] not in found:
                 lesser, greater = found[self._rank[mine]] = Comparison(self._partner[mine], self._clue[mine])
                 pending += self.covered_around(lesser) - self.covered_around(greater)
         return [found[rank] for rank in sorted(found)]
 
     def full_numbers(self, mines: Iterable[int]) -> list[int]:
-        """Few numbers that, each alone, prove all of these mines that are plain and have no flag."""
-        wanted = {mine for mine in mines if self._rank[mine] and not self._partner[mine]}
-        left, chosen = set(wanted), {}
+        """Few numbers that, each alone, prove all of these mines that are plain and have no mark."""
+        wanted = {mine for mine in mines if self._rank[mine] and self._partner[mine] == NO_CELL}
+        left, chosen, shown = set(wanted), {}, self.view.cells
         for mine in sorted(wanted):
             if mine in left:
                 near = self.numbers_around(mine)
-                full = {clue: cells for clue in near if len(cells := self.covered_around(clue)) == self.number(clue)}
+                full = {clue: cells for clue in near if len(cells := self.covered_around(clue)) == shown[clue]}
                 best = max((len(cells & left), -len(cells), clue) for clue, cells in full.items())[-1]
                 chosen[best] = full[best] & wanted
                 left -= full[best]

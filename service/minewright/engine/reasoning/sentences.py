@@ -7,19 +7,19 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from minewright.engine.cell import neighbours
-from minewright.engine.reasoning.kernels.position import COVERED
 from minewright.engine.reasoning.steps import Rule, Step
-from minewright.engine.view import View
+from minewright.engine.view import COVERED, FLAGGED, KNOWN_MINE, View
 
 
-def worded(steps: list[Step], view: View) -> list[Step]:
+def worded(steps: list[Step], view: View, puzzle: bool) -> list[Step]:
     """The steps with their text. One that would repeat a sentence points to the step that last made that argument."""
     last_said: dict[Rule, int] = {}
     said: set[str] = set()
     found = []
     for number, step in enumerate(steps, 1):
         text = _WORDS[step.rule](step, view)
+        if puzzle:  # its cells hide nothing, so they are undecided and not covered
+            text = [sentence.replace("covered cell", "undecided cell") for sentence in text]
         found.append(
             replace(step, text=" ".join(text) if said.isdisjoint(text) else _again(step, last_said[step.rule]))
         )
@@ -78,10 +78,12 @@ def _names(step: Step, view: View) -> tuple[str, str]:
 def _full(step: Step, view: View) -> list[str]:
     if len(step.clues) > 1:
         mines = len(step.mined)
+        if KNOWN_MINE in view.cells and step.needs != _numbers(step, view):
+            return [f"Each of these numbers needs a mine in every undecided cell that it touches: {mines} in all."]
         return [f"Each of these numbers touches only as many covered cells as it shows, which gives {mines} mines."]
     (row, col), (number,), (need,) = step.clues[0], _numbers(step, view), step.needs
-    around = neighbours(row * view.width + col, view.width, view.height)
-    if sum([view.cells[near] >= COVERED for near in around]) == number:
+    around = [view.cells[near] for near in view.geometry.neighbours(row * view.width + col)]
+    if around.count(COVERED) + around.count(FLAGGED) == number and KNOWN_MINE not in around:
         return [f"The {number} touches only {_count(number, 'covered cell')}, so {_all_mines(number)}."]
     room = _count(need, "undecided cell")
     return [f"The {number} still needs {_count(need, 'mine')} and has only {room}, so {_all_mines(need)}."]
@@ -94,7 +96,7 @@ def _all_mines(cells: int) -> str:
 def _satisfied(step: Step, view: View) -> list[str]:
     (number,) = _numbers(step, view)
     if number == 0:
-        return ["A blank touches no mines, so every cell around it is safe."]
+        return ["A 0 touches no mines, so every cell around it is safe."]
     return [f"The {number} already touches {_count(number, 'known mine')}, so its {_other_safe(step)}."]
 
 
@@ -152,6 +154,14 @@ def _all_found(_step: Step, _view: View) -> list[str]:
     return ["Count the mines: none is left to find, so every other cell is safe."]
 
 
+def _only_mines_left(step: Step, _: View) -> list[str]:
+    left = len(step.mined)
+    return [
+        f"Count the mines: {left} {'is' if left == 1 else 'are'} left to find "
+        f"in {_count(left, 'undecided cell')}, so {_all_mines(left)}."
+    ]
+
+
 def _count_mines(step: Step, _: View) -> list[str]:
     cells, left = len(step.safe or step.mined), step.mines_left
     these = "this cell" if cells == 1 else f"these {cells} cells"
@@ -171,4 +181,5 @@ _WORDS: dict[Rule, Callable[[Step, View], list[str]]] = {
     "cases": _cases,
     "all_found": _all_found,
     "count": _count_mines,
+    "all_mines": _only_mines_left,
 }

@@ -8,7 +8,7 @@ from minewright.engine.cell import Cell
 from minewright.engine.spec import Logic
 
 Rule: TypeAlias = Literal[
-    "full", "satisfied", "subset_safe", "subset_mines", "overlap", "wall", "cases", "all_found", "count"
+    "full", "satisfied", "subset_safe", "subset_mines", "overlap", "wall", "cases", "all_found", "count", "all_mines"
 ]
 PatternName: TypeAlias = Literal["1-1", "1-2", "1-2-1", "1-2-2-1", "hole", "triangle", "mine-count"]
 

@@ -1,10 +1,12 @@
-"""Telling deductions in order. Each counts only the mines that flags or earlier steps have shown."""
+"""Telling deductions in order. Each counts only the mines that the view or earlier steps have shown."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from minewright.engine.reasoning import patterns, sentences
-from minewright.engine.reasoning.proofs import Clue, Comparison, Proofs, cell_at
+from minewright.engine.cell import all_cells
+from minewright.engine.reasoning.kernels.position import NO_CELL
+from minewright.engine.reasoning.patterns import find_wall, name_pair
+from minewright.engine.reasoning.proofs import Clue, Comparison, Proofs
 from minewright.engine.reasoning.steps import PatternName, Rule, Step
 from minewright.engine.spec import Logic
 
@@ -20,9 +22,9 @@ class _Deduction(NamedTuple):
 
 
 class Story:
-    """The way to the cell at `target`, or to any safe cell if that is 0. It ends as soon as it gets there."""
+    """The way to the cell at `target`, or to any safe cell if that is NO_CELL. It ends as soon as it gets there."""
 
-    def __init__(self, proofs: Proofs, comparisons: Iterable[Comparison], target: int = 0) -> None:
+    def __init__(self, proofs: Proofs, comparisons: Iterable[Comparison], target: int = NO_CELL) -> None:
         self._proofs, self._target = proofs, target
         self._safe: set[int] = set()
         self._mines: set[int] = set()
@@ -37,22 +39,27 @@ class Story:
 
     @property
     def _has_ended(self) -> bool:
-        return self._target in self._safe or self._target in self._mines if self._target else bool(self._safe)
+        if self._target == NO_CELL:
+            return bool(self._safe)
+        return self._target in self._safe or self._target in self._mines
 
     def __len__(self) -> int:
         return len(self._told)
 
     def end_by_cases(self, clues: list[int], safe: set[int], mines: set[int]) -> None:
-        self._tell(_Deduction("exact", "cases", [self._clue(place) for place in sorted(clues)], safe, mines))
+        self._tell(_Deduction("exact", "cases", [self._clue(cell) for cell in sorted(clues)], safe, mines))
 
     def end_by_count(self, total: int, safe: set[int], mines: set[int]) -> None:
         proofs, proven = self._proofs, self._proofs.all_mines()
         untold = [mine for mine in proven if not proofs.is_plain(mine) and mine not in self._mines]
         left = total - len(proven) + len(untold)
         numbers = set(proofs.open_clues()).union(*map(proofs.numbers_around, untold)) if left else set()
-        clues = [self._clue(place) for place in sorted(numbers)]
+        clues = [self._clue(cell) for cell in sorted(numbers)]
         logic: Logic = "exact" if left else "single"
         self._tell(_Deduction(logic, "count" if left else "all_found", clues, safe, mines, "mine-count", left))
+
+    def end_with_all_mines(self, mines: set[int]) -> None:
+        self._tell(_Deduction("single", "all_mines", [], set(), mines, "mine-count", len(mines)))
 
     def steps(self) -> list[Step]:
         """The deductions that the last rests on, after one step for all the plain mines that they subtract."""
@@ -61,37 +68,37 @@ class Story:
             told, mines = self._told, proofs.all_mines()
         else:
             told = self._needed()
-            mines = [mine for each in told for clue in each.clues for mine in proofs.mines_around(clue.place)]
+            mines = [mine for each in told for clue in each.clues for mine in proofs.mines_around(clue.cell)]
         if full := proofs.full_numbers(mines if told else [self._target]):
-            clues = [Clue(place, cells := proofs.mines_around(place), len(cells)) for place in full]
+            clues = [Clue(cell, cells := proofs.mines_around(cell), len(cells)) for cell in full]
             told = [_Deduction("single", "full", clues, set(), {mine for clue in clues for mine in clue.cells}), *told]
-        return sentences.worded([self._step(each) for each in told], proofs.view)
+        return [self._step(each) for each in told]
 
     def _needed(self) -> list[_Deduction]:
         """A wall proves more than the comparison that began it, which can leave earlier steps with no use."""
         needed = self._told[-1:]
         for each in reversed(self._told[:-1]):
-            read = {cell for later in needed for clue in later.clues for cell in self._proofs.clue(clue.place).cells}
+            read = {cell for later in needed for clue in later.clues for cell in self._proofs.clue(clue.cell).cells}
             if read & (each.safe | each.mines):
                 needed.insert(0, each)
         return needed
 
-    def _compare(self, lesser_place: int, greater_place: int) -> None:
-        lesser, greater = self._clue(lesser_place), self._clue(greater_place)
+    def _compare(self, lesser_cell: int, greater_cell: int) -> None:
+        lesser, greater = self._clue(lesser_cell), self._clue(greater_cell)
         safe, mines = lesser.cells - greater.cells, greater.cells - lesser.cells
         if lesser.need == 0:
             self._tell_satisfied(lesser)
-            self._tell_full(self._clue(greater_place))
+            self._tell_full(self._clue(greater_cell))
         elif greater.need == len(greater.cells):
             self._tell_full(greater)
-            self._tell_satisfied(self._clue(lesser_place))
-        elif wall := patterns.find_wall(lesser, greater, self._proofs.stride, self._clue_if_any):
+            self._tell_satisfied(self._clue(lesser_cell))
+        elif wall := find_wall(lesser, greater, self._proofs.view, self._clue_if_any):
             first, second, *_, last = wall.clues
             closed = first.cells <= second.cells or last.cells <= wall.clues[-2].cells
             safe = (first.cells | last.cells) - wall.mines
             self._tell(_Deduction("subset" if closed else "overlap", "wall", wall.clues, safe, wall.mines, wall.name))
         else:
-            pattern = patterns.name_pair(lesser, greater, self._proofs.stride)
+            pattern = name_pair(lesser, greater, self._proofs.view)
             if safe and mines:
                 self._tell(_Deduction("overlap", "overlap", [lesser, greater], safe, mines, pattern))
             elif safe:
@@ -111,20 +118,20 @@ class Story:
             self._safe |= deduction.safe
             self._mines |= deduction.mines
 
-    def _clue(self, place: int) -> Clue:
-        _, cells, need = self._proofs.clue(place)
-        return Clue(place, cells - self._safe - self._mines, need - len(cells & self._mines))
+    def _clue(self, cell: int) -> Clue:
+        _, cells, need = self._proofs.clue(cell)
+        return Clue(cell, cells - self._safe - self._mines, need - len(cells & self._mines))
 
-    def _clue_if_any(self, place: int) -> Clue | None:
-        return self._clue(place) if self._proofs.is_number(place) else None
+    def _clue_if_any(self, cell: int) -> Clue | None:
+        return self._clue(cell) if self._proofs.is_number(cell) else None
 
     def _step(self, told: _Deduction) -> Step:
-        view = self._proofs.view
+        cells = all_cells(self._proofs.view.width, self._proofs.view.height)
         return Step(
             told.logic,
-            [cell_at(view, clue.place) for clue in told.clues],
-            [cell_at(view, place) for place in sorted(told.safe)],
-            [cell_at(view, place) for place in sorted(told.mines)],
+            [cells[clue.cell] for clue in told.clues],
+            [cells[cell] for cell in sorted(told.safe)],
+            [cells[cell] for cell in sorted(told.mines)],
             "",
             told.rule,
             told.pattern,

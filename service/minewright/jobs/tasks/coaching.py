@@ -1,8 +1,10 @@
 """Help with a position, positions to practise on, and reviews of games."""
 
 import time
+from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from minewright.engine.board import from_id
 from minewright.engine.cell import Cell
@@ -12,10 +14,12 @@ from minewright.engine.playing.practice import PatternExample, example_in_game
 from minewright.engine.playing.review import Review, Reviewer, begin_review
 from minewright.engine.reasoning.hints import Hint, hint
 from minewright.engine.reasoning.steps import PatternName
-from minewright.engine.view import View
+from minewright.engine.view import COVERED, FLAGGED, View
 from minewright.jobs.tasks.base import INLINE_CELLS, SLICE_SECONDS, Slice, Task
 
 _INLINE_NODES = 15_000  # about 2 ms
+# An earlier release queued its views with these two codes, which are no numbers on the classic board.
+_RELEASED_CODES = bytes.maketrans(bytes([9, 10]), bytes([COVERED, FLAGGED]))
 
 
 class HintTask(Task, tag="hint"):
@@ -23,21 +27,27 @@ class HintTask(Task, tag="hint"):
     result_type = Hint
 
     view: View
-    mines: int
+    mines: int | None
     cell: Cell | None = None
     best_move: bool = False
+    puzzle: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.view.shape is None:
+            self.view = replace(self.view, cells=self.view.cells.translate(_RELEASED_CODES))
 
     def try_inline(self) -> bytes | None:
         # The searches behind `cell` and `best_move` have budgets of their own, too large for the event loop.
         if self.cell or self.best_move or len(self.view.cells) > INLINE_CELLS // 2:
             return None
         try:
-            return msgspec.json.encode(hint(self.view, self.mines, _INLINE_NODES))
+            return msgspec.json.encode(hint(self.view, self.mines, _INLINE_NODES, puzzle=self.puzzle))
         except TooComplex:
             return None
 
     def run_slice(self, state: bytes) -> Slice:
-        return Slice(msgspec.json.encode(hint(self.view, self.mines, cell=self.cell, with_best_move=self.best_move)))
+        found = hint(self.view, self.mines, cell=self.cell, with_best_move=self.best_move, puzzle=self.puzzle)
+        return Slice(msgspec.json.encode(found))
 
 
 class PatternTask(Task, tag="pattern"):
@@ -65,17 +75,24 @@ class ReviewTask(Task, tag="review"):
     moves: list[Move]
     seconds: float | None
     flags_protect: bool
+    lives: int = 1
 
     def run_slice(self, state: bytes) -> Slice:
         """The state is the Reviewer."""
         board = from_id(self.board)
-        if state:
-            reviewer = msgspec.msgpack.decode(state, type=Reviewer)
-        else:
-            reviewer = begin_review(board, self.moves, self.seconds, self.flags_protect)
+        reviewer = _stored_reviewer(state) or begin_review(
+            board, self.moves, self.seconds, self.flags_protect, self.lives
+        )
         deadline = time.monotonic() + SLICE_SECONDS
         while reviewer.waiting:
             reviewer.weigh_next()
             if reviewer.waiting and time.monotonic() > deadline:
                 return Slice(state=msgspec.msgpack.encode(reviewer), progress=reviewer.waiting[-1][0] / len(self.moves))
         return Slice(msgspec.json.encode(reviewer.conclude(board, self.moves, self.seconds)))
+
+
+def _stored_reviewer(state: bytes) -> Reviewer | None:
+    """None at first, and for the state of another release, whose review then starts again."""
+    with suppress(msgspec.ValidationError):
+        return msgspec.msgpack.decode(state, type=Reviewer) if state else None
+    return None

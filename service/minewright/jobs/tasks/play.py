@@ -46,10 +46,12 @@ class ReplayTask(Task, tag="replay"):
     moves: list[Move]
     seconds: float | None
     flags_protect: bool
+    lives: int = 1
 
     def try_inline(self) -> bytes | None:
         size = 6 * len(self.board) + len(self.moves)  # an id holds six cells a character
         return self.run_slice(b"").output if size <= _INLINE_SIZE else None
 
     def run_slice(self, state: bytes) -> Slice:
-        return Slice(msgspec.json.encode(replay(from_id(self.board), self.moves, self.seconds, self.flags_protect)))
+        outcome = replay(from_id(self.board), self.moves, self.seconds, self.flags_protect, self.lives)
+        return Slice(msgspec.json.encode(outcome))

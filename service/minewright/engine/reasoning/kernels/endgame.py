@@ -16,13 +16,15 @@ from minewright.engine.making.kernels.draws import splitmix
 CELLS = 64  # a set of cells is one word
 MAX_LAYOUTS = 1 << 14
 GAVE_UP = -1
-_MINED = 9  # what a cell shows where it is a mine
+_DIGITS = 5  # binary ones, for numbers up to 26
+_GROUPS = 1 << _DIGITS
 _CACHED = 1 << 16
 
 
 class Endgame:
     cells: int
-    place: Annotated[Array, np.int64, CELLS]
+    board_cell: Annotated[Array, np.int64, CELLS]  # each one's index on the board
+    mined: int  # what a cell shows where it is a mine: one more than any number
     neighbours: Annotated[Array, np.int64, CELLS]
 
     layouts: int
@@ -30,13 +32,13 @@ class Endgame:
     node: Annotated[Array, np.uint16, MAX_LAYOUTS]  # while listing: where each layout has got to in the graph
     extra: Annotated[Array, np.int16, MAX_LAYOUTS]
     shown: Annotated[Array, np.uint8, MAX_LAYOUTS * CELLS]
-    digits: Annotated[Array, np.int64, 4 * MAX_LAYOUTS]  # the same, as four sets of cells: one for each binary digit
+    digits: Annotated[Array, np.int64, _DIGITS * MAX_LAYOUTS]  # the same, as a set of cells for each binary digit
     key: Annotated[Array, np.int64, MAX_LAYOUTS]  # random; a set of layouts is known by their sum
 
     members: Annotated[Array, np.uint16, (CELLS + 2) * MAX_LAYOUTS]  # a stack of sets, one partition a click
     safe_in: Annotated[Array, np.int64, (CELLS + 1) * CELLS]  # by depth and cell: in how many layouts
-    group_end: Annotated[Array, np.int64, (CELLS + 1) * 16]  # by depth and number shown
-    group_wins: Annotated[Array, np.int64, (CELLS + 1) * 16]
+    group_end: Annotated[Array, np.int64, (CELLS + 1) * _GROUPS]  # by depth and number shown
+    group_wins: Annotated[Array, np.int64, (CELLS + 1) * _GROUPS]
 
     search: int  # tells this search's entries in the cache from older ones
     cache: Annotated[Array, np.int64, 2 * _CACHED]  # a key, then the search, the wins and whether they are exact
@@ -60,14 +62,15 @@ def solve(endgame: Endgame, steps: int) -> int:
 
 @inline
 def _describe(endgame: Endgame, layout: int) -> None:
-    mines, ones, twos, fours, eights = endgame.mines[layout], 0, 0, 0, 0
+    mines, ones, twos, fours, eights, sixteens = endgame.mines[layout], 0, 0, 0, 0, 0
     for cell in range(endgame.cells):
         number = bit_count(mines & endgame.neighbours[cell])
-        endgame.shown[layout * CELLS + cell] = _MINED if mines >> cell & 1 else number
+        endgame.shown[layout * CELLS + cell] = endgame.mined if mines >> cell & 1 else number
         ones, twos = ones | (number & 1) << cell, twos | (number >> 1 & 1) << cell
-        fours, eights = fours | (number >> 2 & 1) << cell, eights | (number >> 3) << cell
-    endgame.digits[4 * layout], endgame.digits[4 * layout + 1] = ones, twos
-    endgame.digits[4 * layout + 2], endgame.digits[4 * layout + 3] = fours, eights
+        fours, eights = fours | (number >> 2 & 1) << cell, eights | (number >> 3 & 1) << cell
+        sixteens |= number >> 4 << cell
+    for digit, cells in enumerate((ones, twos, fours, eights, sixteens)):
+        endgame.digits[_DIGITS * layout + digit] = cells
     endgame.key[layout] = splitmix(np.uint64(0), layout)
 
 
@@ -101,7 +104,7 @@ def _wins(endgame: Endgame, start: int, end: int, floor: int, depth: int, top: i
         for thorough in range(2):
             pending = numbers
             while pending and wins > target:
-                group = depth * 16 + lowest_bit(pending)
+                group = depth * _GROUPS + lowest_bit(pending)
                 pending &= pending - 1
                 first, last = endgame.group_end[group], endgame.group_end[group + 1]
                 bound = endgame.group_wins[group]
@@ -110,7 +113,7 @@ def _wins(endgame: Endgame, start: int, end: int, floor: int, depth: int, top: i
                 found = min(found, bound)
                 wins, endgame.group_wins[group] = wins - bound + found, found
                 if found == last - first:
-                    numbers &= ~(1 << group % 16)
+                    numbers &= ~(1 << group % _GROUPS)
         if wins > best and depth == 0:
             endgame.best = cell
         best = max(best, wins)
@@ -121,16 +124,17 @@ def _wins(endgame: Endgame, start: int, end: int, floor: int, depth: int, top: i
 @inline
 def _worth_trying(endgame: Endgame, start: int, end: int, depth: int) -> int:
     """The living cells, or just one if it is certainly safe. Fills their `safe_in`."""
-    mined = set_1 = set_2 = set_4 = set_8 = clear_1 = clear_2 = clear_4 = clear_8 = 0
+    mined = set_1 = set_2 = set_4 = set_8 = set_16 = clear_1 = clear_2 = clear_4 = clear_8 = clear_16 = 0
     for index in range(start, end):
         layout = endgame.members[index]
         safe = ~endgame.mines[layout]
         mined |= ~safe
-        set_1, clear_1 = _note(set_1, clear_1, endgame.digits[4 * layout], safe)
-        set_2, clear_2 = _note(set_2, clear_2, endgame.digits[4 * layout + 1], safe)
-        set_4, clear_4 = _note(set_4, clear_4, endgame.digits[4 * layout + 2], safe)
-        set_8, clear_8 = _note(set_8, clear_8, endgame.digits[4 * layout + 3], safe)
-    living = set_1 & clear_1 | set_2 & clear_2 | set_4 & clear_4 | set_8 & clear_8
+        set_1, clear_1 = _note(set_1, clear_1, endgame.digits[_DIGITS * layout], safe)
+        set_2, clear_2 = _note(set_2, clear_2, endgame.digits[_DIGITS * layout + 1], safe)
+        set_4, clear_4 = _note(set_4, clear_4, endgame.digits[_DIGITS * layout + 2], safe)
+        set_8, clear_8 = _note(set_8, clear_8, endgame.digits[_DIGITS * layout + 3], safe)
+        set_16, clear_16 = _note(set_16, clear_16, endgame.digits[_DIGITS * layout + 4], safe)
+    living = set_1 & clear_1 | set_2 & clear_2 | set_4 & clear_4 | set_8 & clear_8 | set_16 & clear_16
     endgame.steps_left -= 3 * (end - start)
     if living & ~mined:
         cell = lowest_bit(living & ~mined)
@@ -170,13 +174,13 @@ def _safest(endgame: Endgame, choices: int, depth: int) -> int:
 @inline
 def _partition(endgame: Endgame, start: int, end: int, cell: int, depth: int, top: int) -> int:
     """Stack the layouts at `top`, sorted by what the cell shows. Returns the set of numbers that occur."""
-    groups, numbers = depth * 16, 0
-    for number in range(16):
+    groups, numbers = depth * _GROUPS, 0
+    for number in range(endgame.mined + 1):
         endgame.group_wins[groups + number] = 0
     for index in range(start, end):
         endgame.group_wins[groups + endgame.shown[endgame.members[index] * CELLS + cell]] += 1
     endgame.group_end[groups] = top
-    for number in range(_MINED + 1):
+    for number in range(endgame.mined + 1):
         endgame.group_end[groups + number + 1] = top
         top += endgame.group_wins[groups + number]
         numbers |= (endgame.group_wins[groups + number] > 0) << number
@@ -185,4 +189,4 @@ def _partition(endgame: Endgame, start: int, end: int, cell: int, depth: int, to
         endgame.members[endgame.group_end[group]] = endgame.members[index]
         endgame.group_end[group] += 1
     endgame.steps_left -= 30 + 4 * (end - start)
-    return numbers & ~(1 << _MINED)
+    return numbers & ~(1 << endgame.mined)

@@ -6,7 +6,7 @@ These read the weights that `weigh_as_it_stands` leaves, to stay off paths that 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.reasoning.kernels.endgame import CELLS, MAX_LAYOUTS, Endgame
 from minewright.engine.reasoning.kernels.odds import FIRST_LAYER, INTERIOR, Odds, final_layer
-from minewright.engine.reasoning.kernels.position import UNKNOWN, Position
+from minewright.engine.reasoning.kernels.position import UNKNOWN, Position, neighbour
 from minewright.engine.reasoning.kernels.questions import row_of
 
 
@@ -20,8 +20,8 @@ def part_layouts(odds: Odds, part: int) -> float:
 def is_closed(odds: Odds, position: Position, part: int) -> bool:
     """Whether the part touches no other unknown cell."""
     for layer in range(odds.first_layer[part], final_layer(odds, part)):
-        for side in range(8):
-            near = odds.layer_place[layer] + position.offsets[side]
+        for side in range(position.sides):
+            near = neighbour(position, odds.layer_cell[layer], side)
             slot = odds.slot[near]
             if position.state[near] == UNKNOWN and (slot < FIRST_LAYER or odds.layer_part[slot] != part):
                 return False
@@ -94,13 +94,13 @@ def _add_part(endgame: Endgame, odds: Odds, part: int) -> bool:
                 mined = _branch(endgame, layout) if odds.onward[if_safe] else layout
                 endgame.node[mined] = if_mine
                 endgame.mines[mined] |= 1 << endgame.cells
-        endgame.place[endgame.cells] = odds.layer_place[layer]
+        endgame.board_cell[endgame.cells] = odds.layer_cell[layer]
         endgame.cells += 1
     return True
 
 
 @inline
-def _add_interior_cell(endgame: Endgame, place: int, spare: int, remaining: int) -> bool:
+def _add_interior_cell(endgame: Endgame, cell: int, spare: int, remaining: int) -> bool:
     if 2 * endgame.layouts > MAX_LAYOUTS:
         return False
     for layout in range(endgame.layouts):
@@ -109,16 +109,20 @@ def _add_interior_cell(endgame: Endgame, place: int, spare: int, remaining: int)
             mined = _branch(endgame, layout) if left < remaining else layout
             endgame.extra[mined] += 1
             endgame.mines[mined] |= 1 << endgame.cells
-    endgame.place[endgame.cells] = place
+    endgame.board_cell[endgame.cells] = cell
     endgame.cells += 1
     return True
 
 
 @kernel
 def _find_neighbours(endgame: Endgame, position: Position) -> None:
-    for cell in range(endgame.cells):
-        endgame.neighbours[cell] = 0
-        for other in range(endgame.cells):
-            apart = abs(endgame.place[other] - endgame.place[cell])
-            if apart == 1 or abs(apart - position.stride) <= 1:
-                endgame.neighbours[cell] |= 1 << other
+    endgame.mined = position.sides + 1
+    for index in range(endgame.cells):
+        position.tally[endgame.board_cell[index]] = index + 1
+    for index in range(endgame.cells):
+        endgame.neighbours[index] = 0
+        for side in range(position.sides):
+            listed = position.tally[neighbour(position, endgame.board_cell[index], side)]
+            endgame.neighbours[index] |= 1 << listed - 1 if listed else 0
+    for index in range(endgame.cells):
+        position.tally[endgame.board_cell[index]] = 0

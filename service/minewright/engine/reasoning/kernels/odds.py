@@ -13,28 +13,22 @@ import numpy as np
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
-from minewright.engine.reasoning.kernels.frontier import (
-    COUNTED,
-    MAX_CELLS,
-    MAX_NODES,
-    LayoutCounter,
-    arrange,
-    begin,
-)
+from minewright.engine.reasoning.kernels.frontier import COUNTED, MAX_CELLS, MAX_NEIGHBOURS, MAX_NODES, LayoutCounter
 from minewright.engine.reasoning.kernels.position import (
-    BORDER,
     MINE,
+    NO_CELL,
     UNKNOWN,
     Position,
-    describe_clue,
-    place_of,
+    count_state,
+    describe_frontier,
     prove,
     read_view,
 )
 
 PARTS, SLOTS, NODES, TOTALS = 40, 600, 12_040, 104  # the most that is kept; 2 ** SLOTS must fit a float
-NUMBERS = 9
-MOST_ASSUMED = 10
+NUMBERS = MAX_NEIGHBOURS + 1
+TOSS_CELLS = 7  # the most cells of a toss and its wall that may be unknown
+MOST_ASSUMED = NUMBERS
 _STEPS_PER_NODE = 40  # to build the graph and weigh it
 
 # A cell's slot is the layer of the graph that decides it, or one of these.
@@ -54,6 +48,7 @@ class Odds:
     slot: Annotated[Array, np.uint16, MAX_CELLS]
     unknown_cell: Annotated[Array, np.uint32, MAX_CELLS]  # every cell that is not SETTLED
     unknowns: int
+    numbers: int  # how many a cell of this shape can show
     interior: int
     spare: int  # the interior's mines when every part has its fewest
     whole: int  # 1 if no part was left out
@@ -65,7 +60,7 @@ class Odds:
     spread: _PerPart  # the most `extra` of each part
     totals: int  # one more than the sum of those
     layer_start: Annotated[Array, np.uint16, SLOTS + 1]
-    layer_place: Annotated[Array, np.uint32, SLOTS]  # 0 for a layer of final nodes
+    layer_cell: Annotated[Array, np.int32, SLOTS]  # NO_CELL for a layer of final nodes
     layer_part: Annotated[Array, np.uint16, SLOTS]
     if_safe: _PerNode
     if_mine: _PerNode
@@ -83,7 +78,7 @@ class Odds:
     # The question in hand.
     role: Annotated[Array, np.uint8, SLOTS]
     assumed: int
-    assumed_place: Annotated[Array, np.uint32, MOST_ASSUMED]
+    assumed_cell: Annotated[Array, np.uint32, MOST_ASSUMED]
     assumed_slot: Annotated[Array, np.uint16, MOST_ASSUMED]
     interior_roles: Annotated[Array, np.int64, 4]  # how many interior cells have each role
     touched: _PerPart
@@ -105,63 +100,36 @@ def final_layer(odds: Odds, part: int) -> int:
     return odds.first_layer[part + 1] - 1
 
 
-@inline
-def index_of(position: Position, place: int) -> int:
-    """The place's row-major index in the view."""
-    return (place // position.stride - BORDER) * position.width + place % position.stride - BORDER
-
-
 @kernel
-def read_odds(
-    odds: Odds,
-    position: Position,
-    counter: LayoutCounter,
-    view: bytes,
-    width: int,
-    height: int,
-    mines: int,
-    chances: Array,
-) -> bool:
+def read_odds(odds: Odds, position: Position, counter: LayoutCounter, view: bytes, mines: int, chances: Array) -> bool:
     """Take a view with its exact chances. False if there is nothing to question."""
-    read_view(position, view, width, height)
-    for place in range(position.stride * (height + 2 * BORDER)):
-        odds.slot[place] = SETTLED
-    odds.spare, odds.unknowns = mines, 0
-    for row in range(height):
-        for col in range(width):
-            place = place_of(position, row, col)
-            if chances[row * width + col] == 1:
-                prove(position, place, MINE)
-                odds.spare -= 1
-            elif position.state[place] == UNKNOWN:
-                odds.slot[place], odds.unknown_cell[odds.unknowns] = INTERIOR, place
-                odds.unknowns += 1
-    if not _count_frontier(position, counter):
+    read_view(position, view)
+    odds.spare, odds.unknowns, odds.numbers = mines, 0, position.sides + 1
+    for cell in range(position.cells + 1):
+        odds.slot[cell] = SETTLED
+    for cell in range(position.cells):
+        if chances[cell] == 1:
+            prove(position, cell, MINE)
+        elif position.state[cell] == UNKNOWN:
+            odds.slot[cell], odds.unknown_cell[odds.unknowns] = INTERIOR, cell
+            odds.unknowns += 1
+    odds.spare -= count_state(position, MINE)
+    if not describe_frontier(position, counter, MAX_NODES) or build_graph(counter, 1) != COUNTED:
         return False
+    give_verdicts(counter)
     odds.interior, odds.steps = odds.unknowns - counter.unknowns, _STEPS_PER_NODE * min(counter.nodes, NODES)
-    _keep_safest_parts(odds, position, counter, chances)
+    _keep_safest_parts(odds, counter, chances)
     return _weigh_interior(odds)
 
 
 @kernel
-def _count_frontier(position: Position, counter: LayoutCounter) -> bool:
-    begin(counter, MAX_NODES)
-    for index in range(position.frontier_size):
-        describe_clue(position, counter, position.frontier[index])
-    if not arrange(counter) or build_graph(counter, 1) != COUNTED:
-        return False
-    give_verdicts(counter)
-    return True
-
-
-@kernel
-def _keep_safest_parts(odds: Odds, position: Position, counter: LayoutCounter, chances: Array) -> None:
+def _keep_safest_parts(odds: Odds, counter: LayoutCounter, chances: Array) -> None:
     for part in range(counter.parts):
         odds.part_risk[part] = 1.0
         for turn in range(counter.part_start[part], counter.part_start[part + 1]):
-            place = counter.unknown_cell[counter.order[turn]]
-            odds.slot[place] = SETTLED
-            odds.part_risk[part] = min(odds.part_risk[part], chances[index_of(position, place)])
+            cell = counter.unknown_cell[counter.order[turn]]
+            odds.slot[cell] = SETTLED
+            odds.part_risk[part] = min(odds.part_risk[part], chances[cell])
     odds.parts, odds.totals, odds.assumed = 0, 1, 0
     odds.first_layer[0], odds.layer_start[FIRST_LAYER] = FIRST_LAYER, 1
     for _ in range(min(counter.parts, PARTS)):
@@ -173,7 +141,7 @@ def _keep_safest_parts(odds: Odds, position: Position, counter: LayoutCounter, c
         _keep_part(odds, counter, safest)
     odds.whole = odds.parts == counter.parts
     if not odds.whole:
-        _leave_out_the_rest(odds, position, chances)
+        _leave_out_the_rest(odds, chances)
 
 
 @kernel
@@ -193,13 +161,9 @@ def _keep_part(odds: Odds, counter: LayoutCounter, part: int) -> None:
         odds.renamed[node] = name * counter.alive[node]
         name += counter.alive[node]
     for turn in range(first, first + cells):
-        place = counter.unknown_cell[counter.order[turn]]
-        odds.slot[place], odds.layer_place[layer], odds.layer_part[layer], odds.role[layer] = (
-            layer,
-            place,
-            odds.parts,
-            0,
-        )
+        cell = counter.unknown_cell[counter.order[turn]]
+        odds.slot[cell], odds.layer_cell[layer] = layer, cell
+        odds.layer_part[layer], odds.role[layer] = odds.parts, 0
         for node in range(counter.layer_start[turn], counter.layer_end[turn]):
             if counter.alive[node]:
                 copy = odds.renamed[node]
@@ -209,7 +173,7 @@ def _keep_part(odds: Odds, counter: LayoutCounter, part: int) -> None:
         layer += 1
     for node in range(counter.final_start[part], counter.final_end[part]):
         odds.extra[odds.renamed[node]] = counter.mines_used[node] - fewest
-    odds.layer_place[layer], odds.layer_start[layer + 1], odds.first_layer[odds.parts + 1] = 0, name, layer + 1
+    odds.layer_cell[layer], odds.layer_start[layer + 1], odds.first_layer[odds.parts + 1] = NO_CELL, name, layer + 1
     odds.spread[odds.parts], odds.stale[odds.parts] = most - fewest, True
     odds.parts += 1
     odds.totals += most - fewest
@@ -217,14 +181,14 @@ def _keep_part(odds: Odds, counter: LayoutCounter, part: int) -> None:
 
 
 @kernel
-def _leave_out_the_rest(odds: Odds, position: Position, chances: Array) -> None:
+def _leave_out_the_rest(odds: Odds, chances: Array) -> None:
     kept, expected = 0, 0.5
     for index in range(odds.unknowns):
-        place = odds.unknown_cell[index]
-        if odds.slot[place] == SETTLED:
-            expected += chances[index_of(position, place)]
+        cell = odds.unknown_cell[index]
+        if odds.slot[cell] == SETTLED:
+            expected += chances[cell]
         else:
-            odds.unknown_cell[kept] = place
+            odds.unknown_cell[kept] = cell
             kept += 1
     odds.unknowns = kept
     odds.spare -= int(expected)
@@ -244,7 +208,7 @@ def _weigh_interior(odds: Odds) -> bool:
             odds.interior_ways[extra] = ways
             ways *= left / (odds.interior - left + 1)
         mine_draws = safe_draws = 1.0
-        for drawn in range(MOST_ASSUMED + 1):
+        for drawn in range(max(odds.numbers, TOSS_CELLS) + 1):
             odds.mine_draws[drawn * TOTALS + extra], odds.safe_draws[drawn * TOTALS + extra] = mine_draws, safe_draws
             mine_draws *= max(left - drawn, 0)
             safe_draws *= max(odds.interior - left - drawn, 0)

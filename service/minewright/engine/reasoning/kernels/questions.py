@@ -18,7 +18,7 @@ from minewright.engine.reasoning.kernels.odds import (
     Odds,
     final_layer,
 )
-from minewright.engine.reasoning.kernels.position import Position
+from minewright.engine.reasoning.kernels.position import Position, neighbour
 
 FREE, IS_SAFE, IS_MINE, IS_COUNTED = range(4)  # a cell's role in a question
 ROUNDING = 1e-9  # chances closer than this are equal
@@ -33,7 +33,7 @@ def row_of(turn: int, counted: int) -> int:
 @kernel
 def new_question(odds: Odds) -> None:
     for index in range(odds.assumed):
-        odds.slot[odds.assumed_place[index]] = odds.assumed_slot[index]
+        odds.slot[odds.assumed_cell[index]] = odds.assumed_slot[index]
         odds.role[odds.assumed_slot[index]] = FREE
     odds.assumed = 0
     for role in range(4):
@@ -43,15 +43,15 @@ def new_question(odds: Odds) -> None:
 
 
 @kernel
-def assume(odds: Odds, place: int, role: int) -> None:
-    slot = odds.slot[place]
+def assume(odds: Odds, cell: int, role: int) -> None:
+    slot = odds.slot[cell]
     if slot == SETTLED:
         return
-    odds.assumed_place[odds.assumed], odds.assumed_slot[odds.assumed] = place, slot
+    odds.assumed_cell[odds.assumed], odds.assumed_slot[odds.assumed] = cell, slot
     odds.assumed += 1
     if slot == INTERIOR:
         odds.interior_roles[role] += 1
-        odds.slot[place] = NEAR_INTERIOR if role == IS_COUNTED else SETTLED
+        odds.slot[cell] = NEAR_INTERIOR if role == IS_COUNTED else SETTLED
     else:
         odds.role[slot], odds.touched[odds.layer_part[slot]] = role, True
         odds.counted[odds.layer_part[slot]] += role == IS_COUNTED
@@ -71,7 +71,7 @@ def ask(odds: Odds) -> float:
         untouched += 1 - odds.touched[part]
     _combine_parts(odds)
     _split_interior(odds)
-    for count in range(NUMBERS):
+    for count in range(odds.numbers):
         odds.shows[count] = 0.0
     everything = 0.0
     for counted in range(odds.frontier_counted + 1):
@@ -85,12 +85,12 @@ def ask(odds: Odds) -> float:
 
 
 @kernel
-def ask_reveal(odds: Odds, position: Position, place: int) -> float:
+def ask_reveal(odds: Odds, position: Position, cell: int) -> float:
     """Ask what number the cell would show, less the mines known around it."""
     new_question(odds)
-    assume(odds, place, IS_SAFE)
-    for side in range(8):
-        assume(odds, place + position.offsets[side], IS_COUNTED)
+    assume(odds, cell, IS_SAFE)
+    for side in range(position.sides):
+        assume(odds, neighbour(position, cell, side), IS_COUNTED)
     return ask(odds)
 
 

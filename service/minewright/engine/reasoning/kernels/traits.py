@@ -16,7 +16,7 @@ from minewright.engine.reasoning.kernels.odds import (
     SLOTS,
     Odds,
 )
-from minewright.engine.reasoning.kernels.position import MINE, Position
+from minewright.engine.reasoning.kernels.position import MINE, NO_CELL, Position, count_around, neighbour
 from minewright.engine.reasoning.kernels.questions import (
     IS_COUNTED,
     IS_SAFE,
@@ -44,11 +44,11 @@ DOUBT = 19  # the change in the sum of risk × safety over all cells
 TRAITS = 20
 
 
-class Outlook:
+class Traits:
     dead: Annotated[Array, np.uint8, SLOTS]
     doubt: float  # with nothing assumed
 
-    traits: Annotated[Array, np.float64, TRAITS]
+    values: Annotated[Array, np.float64, TRAITS]
     chance_of: Annotated[Array, np.float64, NUMBERS]  # each number, given that the cell is safe
     safe_after: Annotated[Array, np.int64, NUMBERS]  # the cells that are then certainly safe
 
@@ -62,121 +62,120 @@ class Outlook:
 
 
 @kernel
-def survey(outlook: Outlook, odds: Odds, position: Position, last_step: int) -> None:
+def survey(traits: Traits, odds: Odds, position: Position, last_step: int) -> None:
     """Find the position's doubt, and the dead cells among those that are safe enough to matter."""
-    outlook.doubt = odds.interior * odds.chance[INTERIOR] * (1 - odds.chance[INTERIOR])
+    traits.doubt = odds.interior * odds.chance[INTERIOR] * (1 - odds.chance[INTERIOR])
     for layer in range(FIRST_LAYER, odds.first_layer[odds.parts]):
-        place, risk = odds.layer_place[layer], odds.chance[layer]
-        outlook.doubt += risk * (1 - risk) if place else 0.0
-        outlook.dead[layer] = place != 0 and risk < 0.4 and odds.steps < last_step and _is_dead(odds, position, place)
+        cell, risk = odds.layer_cell[layer], odds.chance[layer]
+        traits.doubt += risk * (1 - risk) if cell != NO_CELL else 0.0
+        matters = cell != NO_CELL and risk < 0.4 and odds.steps < last_step
+        traits.dead[layer] = matters and _is_dead(odds, position, cell)
 
 
 @inline
-def _is_dead(odds: Odds, position: Position, place: int) -> bool:
-    for side in range(8):
-        if odds.slot[place + position.offsets[side]] == INTERIOR:
+def _is_dead(odds: Odds, position: Position, cell: int) -> bool:
+    for side in range(position.sides):
+        if odds.slot[neighbour(position, cell, side)] == INTERIOR:
             return False
-    ask_reveal(odds, position, place)
+    ask_reveal(odds, position, cell)
     numbers = 0
-    for count in range(NUMBERS):
+    for count in range(odds.numbers):
         numbers += odds.shows[count] > 0
     new_question(odds)
     return numbers == 1
 
 
 @kernel
-def look_ahead(outlook: Outlook, odds: Odds, position: Position, place: int, rare: float) -> None:
-    """Fill the outlook for a cell, but for its own risk and tosses. Numbers no likelier than `rare` are skipped."""
+def look_ahead(traits: Traits, odds: Odds, position: Position, cell: int, rare: float) -> None:
+    """Fill a cell's traits, but for its own risk and tosses. Numbers no likelier than `rare` are skipped."""
     for trait in range(TRAITS):
-        outlook.traits[trait] = 0.0
+        traits.values[trait] = 0.0
     for number in range(NUMBERS):
-        outlook.chance_of[number] = outlook.safe_after[number] = 0
-    known = 0
-    for side in range(8):
-        known += position.state[place + position.offsets[side]] == MINE
-    outlook.traits[UNSEEN] = odds.slot[place] == INTERIOR
-    ways = ask_reveal(odds, position, place)
-    outlook.traits[NEIGHBOURS], outlook.traits[UNSEEN_NEIGHBOURS] = odds.assumed - 1, odds.interior_roles[IS_COUNTED]
-    for count in range(NUMBERS - known):
+        traits.chance_of[number] = traits.safe_after[number] = 0
+    known = count_around(position, cell, MINE)
+    traits.values[UNSEEN] = odds.slot[cell] == INTERIOR
+    ways = ask_reveal(odds, position, cell)
+    traits.values[NEIGHBOURS], traits.values[UNSEEN_NEIGHBOURS] = odds.assumed - 1, odds.interior_roles[IS_COUNTED]
+    for count in range(odds.numbers - known):
         share = odds.shows[count] / ways
         if share > rare:
             answer(odds, count)
-            outlook.traits[DOUBT] += share * (_take_stock(outlook, odds, position) - outlook.doubt)
-            outlook.traits[DEAD] += share > 1 - ROUNDING
-            outlook.chance_of[known + count], outlook.safe_after[known + count] = share, outlook.freed + outlook.wasted
-            _add_traits(outlook, share)
+            traits.values[DOUBT] += share * (_take_stock(traits, odds, position) - traits.doubt)
+            traits.values[DEAD] += share > 1 - ROUNDING
+            traits.chance_of[known + count], traits.safe_after[known + count] = share, traits.freed + traits.wasted
+            _add_traits(traits, share)
     new_question(odds)
 
 
 @kernel
-def _take_stock(outlook: Outlook, odds: Odds, position: Position) -> float:
+def _take_stock(traits: Traits, odds: Odds, position: Position) -> float:
     """Go through the risks after one number, and return their doubt."""
-    outlook.freed = outlook.wasted = outlook.outward = 0
-    outlook.stall, outlook.next_risk, outlook.second_risk = 1.0, 0.5, 0.5
+    traits.freed = traits.wasted = traits.outward = 0
+    traits.stall, traits.next_risk, traits.second_risk = 1.0, 0.5, 0.5
     near = odds.interior_roles[IS_COUNTED]
     far = odds.interior - near - odds.interior_roles[IS_SAFE]
     doubt = 0.0
     for slot, cells in ((INTERIOR, far), (NEAR_INTERIOR, near)):
         doubt += cells * odds.risk[slot] * (1 - odds.risk[slot])
         for _ in range(min(cells, 2) if odds.risk[slot] else 0):
-            _note_risk(outlook, odds.risk[slot])
+            _note_risk(traits, odds.risk[slot])
     if far and not odds.risk[INTERIOR]:
-        outlook.freed, outlook.stall = far, 0.0
+        traits.freed, traits.stall = far, 0.0
     for index in range(0 if odds.risk[NEAR_INTERIOR] else odds.assumed):
-        if odds.slot[odds.assumed_place[index]] == NEAR_INTERIOR:
-            _note_safe_cell(outlook, odds, position, odds.assumed_place[index])
+        if odds.slot[odds.assumed_cell[index]] == NEAR_INTERIOR:
+            _note_safe_cell(traits, odds, position, odds.assumed_cell[index])
     for layer in range(FIRST_LAYER, odds.first_layer[odds.parts]):
-        if odds.layer_place[layer] and odds.role[layer] != IS_SAFE:
+        if odds.layer_cell[layer] != NO_CELL and odds.role[layer] != IS_SAFE:
             risk = odds.risk[layer]
             doubt += risk * (1 - risk)
             if not risk:
-                _note_safe_cell(outlook, odds, position, odds.layer_place[layer])
-            elif not outlook.dead[layer]:
-                _note_risk(outlook, risk)
+                _note_safe_cell(traits, odds, position, odds.layer_cell[layer])
+            elif not traits.dead[layer]:
+                _note_risk(traits, risk)
     return doubt
 
 
 @inline
-def _note_risk(outlook: Outlook, risk: float) -> None:
-    outlook.second_risk = min(outlook.second_risk, max(outlook.next_risk, risk))
-    outlook.next_risk = min(outlook.next_risk, risk)
+def _note_risk(traits: Traits, risk: float) -> None:
+    traits.second_risk = min(traits.second_risk, max(traits.next_risk, risk))
+    traits.next_risk = min(traits.next_risk, risk)
 
 
 @kernel
-def _note_safe_cell(outlook: Outlook, odds: Odds, position: Position, place: int) -> None:
+def _note_safe_cell(traits: Traits, odds: Odds, position: Position, cell: int) -> None:
     """A whole number of expected mines around a cell nearly always means that its number is known."""
     expected, all_safe, all_mines, outward = 0.0, 1.0, 1.0, False
-    for side in range(8):
-        slot = odds.slot[place + position.offsets[side]]
+    for side in range(position.sides):
+        slot = odds.slot[neighbour(position, cell, side)]
         risk = odds.risk[slot]
         if slot != SETTLED and 0 < risk < 1 - ROUNDING:
             expected, all_safe, all_mines = expected + risk, all_safe * (1 - risk), all_mines * risk
             outward |= slot == INTERIOR
     if abs(expected - math.floor(expected + 0.5)) < ROUNDING:
-        outlook.wasted += 1
+        traits.wasted += 1
     else:
-        outlook.freed += 1
-        outlook.outward |= outward
-        outlook.stall *= 1 - all_safe - all_mines
+        traits.freed += 1
+        traits.outward |= outward
+        traits.stall *= 1 - all_safe - all_mines
 
 
 @inline
-def _add_traits(outlook: Outlook, share: float) -> None:
-    traits, next_risk = outlook.traits, share * outlook.next_risk
-    traits[NEXT_RISK] += next_risk
-    traits[OUTWARD] += share * outlook.outward
-    traits[WASTED] += share * min(outlook.wasted, 3)
-    if not outlook.freed:
-        traits[STUCK] += share
-        traits[STUCK_RISK] += next_risk
-        traits[STUCK_SECOND_RISK] += share * outlook.second_risk
+def _add_traits(traits: Traits, share: float) -> None:
+    values, next_risk = traits.values, share * traits.next_risk
+    values[NEXT_RISK] += next_risk
+    values[OUTWARD] += share * traits.outward
+    values[WASTED] += share * min(traits.wasted, 3)
+    if not traits.freed:
+        values[STUCK] += share
+        values[STUCK_RISK] += next_risk
+        values[STUCK_SECOND_RISK] += share * traits.second_risk
         return
-    traits[STALL] += share * outlook.stall
-    traits[STALL_RISK] += next_risk * outlook.stall
-    if outlook.freed == 1:
-        traits[ONE] += share
-        traits[ONE_RISK] += next_risk
-    elif outlook.freed == 2:
-        traits[TWO_RISK] += next_risk
+    values[STALL] += share * traits.stall
+    values[STALL_RISK] += next_risk * traits.stall
+    if traits.freed == 1:
+        values[ONE] += share
+        values[ONE_RISK] += next_risk
+    elif traits.freed == 2:
+        values[TWO_RISK] += next_risk
     else:
-        traits[MANY_RISK] += next_risk / outlook.freed
+        values[MANY_RISK] += next_risk / traits.freed
