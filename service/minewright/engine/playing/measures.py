@@ -38,6 +38,6 @@ def measure_play(board: Board, outcome: Outcome, useful_clicks: int, seconds: fl
     if seconds is not None and solved:
         rqp = seconds**2 / solved
         short, long = sorted((board.width, board.height))
-        if constant := _STNB_CONSTANTS.get((short, long, board.mines)):
+        if board.shape is None and (constant := _STNB_CONSTANTS.get((short, long, board.mines))):
             stnb = constant * solved / seconds**1.7 * math.sqrt(solved / outcome.bbbv)
     return PlayMeasures(useful_clicks / (outcome.clicks or 1), solved / (useful_clicks or 1), rqp, stnb)
