@@ -10,10 +10,10 @@ from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.chances import position_for
 from minewright.engine.reasoning.derive import derive
 from minewright.engine.reasoning.kernels.cases import decided_by_clues, list_linked_clues
-from minewright.engine.reasoning.kernels.deduce import EXACT, OVERLAP
 from minewright.engine.reasoning.kernels.frontier import MAX_CELLS, MAX_NODES
 from minewright.engine.reasoning.kernels.position import COVERED, NO_CELL, NO_TOTAL
 from minewright.engine.reasoning.kernels.reasons import find_reasons
+from minewright.engine.reasoning.kernels.tiers import EXACT, OVERLAP
 from minewright.engine.reasoning.proofs import Comparison, Proofs
 from minewright.engine.reasoning.steps import Step
 from minewright.engine.reasoning.story import Story

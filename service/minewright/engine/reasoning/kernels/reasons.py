@@ -2,7 +2,6 @@
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.records import Array, Box
-from minewright.engine.reasoning.kernels.deduce import EXACT, OVERLAP, SINGLE, SUBSET
 from minewright.engine.reasoning.kernels.position import (
     FLAGGED,
     KNOWN_MINE,
@@ -16,6 +15,7 @@ from minewright.engine.reasoning.kernels.position import (
     read_view,
     touches,
 )
+from minewright.engine.reasoning.kernels.tiers import EXACT, OVERLAP, SINGLE, SUBSET
 
 # Real positions need two or three sweeps. Past this many, counting explains the position instead.
 _MAX_SWEEPS = 64
