@@ -33,6 +33,40 @@ def test_a_hint_for_a_cell_and_the_best_move(api):
     assert stuck == as_json(minewright.hint(["??", "11"], 1, best_move=True)) and stuck["best_move"]["safety"] == 0.5
 
 
+def test_facts_in_a_view(api):
+    def ask(**body):
+        return api.post("/v1/hints", json=body)
+
+    found = ask(view=["💥1?", "???"], mines=1, best_move=True).json()
+    assert len(found["safe"]) == 4 and found["probabilities"][0][0] is None and found["best_move"]["safety"] == 1
+    found = ask(view=["S1?", "??K"], total_known=False).json()
+    assert found == as_json(minewright.hint(["S1?", "??K"], total_known=False)) and len(found["safe"]) == 3
+    assert ask(view=["1?"], mines=1).json()["steps"] == []
+    assert ask(view=["1?"], mines=1, puzzle=True).json()["steps"][0]["mined"] == [{"row": 0, "col": 1}]
+    problem(ask(view=["1?"], mines=1, total_known=False), 422, "invalid_request", "total_known")
+    problem(ask(view=["K0"], mines=1), 422, "contradictory_position", "view")
+    problem(ask(view=["KK"], mines=1), 422, "contradictory_position", "mines")
+
+
+def test_a_shape_stands_beside_a_view_or_a_board(api):
+    shape = {"tiling": "hex", "mask": ["###", "##-"]}
+    found = api.post("/v1/hints", json={"view": ["0??", "??-"], "mines": 1, "shape": shape, "best_move": True}).json()
+    assert found["safe"] == [{"row": 0, "col": 1}, {"row": 1, "col": 0}] and found["probabilities"][1] == [0, 0.5, None]
+    body = {"view": ["0??", "??-"], "mines": 1, "shape": shape, "cell": {"row": 1, "col": 2}}
+    assert "hole" in problem(api.post("/v1/hints", json=body), 422, "invalid_request", "cell")
+    moves = [{"action": "reveal", "row": row, "col": col} for row, col in ((0, 1), (1, 1), (0, 2))]
+    game = {"board": ["..*", ".*-"], "shape": shape, "moves": moves, "lives": 2}
+    found = api.post("/v1/reviews", json=game).json()
+    assert found == as_json(review(**game)) and found["outcome"] == api.post("/v1/replays", json=game).json()
+    assert (found["outcome"]["status"], found["outcome"]["view"]) == ("lost", ["?2?", "?K-"])
+    assert found["lesson"]["view"] == ["?2?", "?K-"] and [move.get("hit") for move in found["moves"]] == [
+        None,
+        True,
+        True,
+    ]
+    problem(api.post("/v1/replays", json=game | {"lives": 0}), 422, "invalid_request", "lives")
+
+
 def test_patterns(api):
     listed = api.get("/v1/patterns").json()["patterns"]
     assert {each["name"]: each["text"] for each in listed} == patterns()
@@ -46,7 +80,7 @@ def test_patterns(api):
 def test_a_review(api):
     found = api.post("/v1/reviews", json=LOST).json()
     assert found == as_json(review(**LOST)) and found["outcome"] == api.post("/v1/replays", json=LOST).json()
-    assert found["moves"][1] == LOST["moves"][1] | {"verdict": "blunder", "risk": 1}
+    assert found["moves"][1] == LOST["moves"][1] | {"verdict": "blunder", "risk": 1, "hit": True}
     problem(api.post("/v1/reviews", json=LOST | {"moves": 2 * LOST["moves"]}), 422, "invalid_request", "moves[2]")
 
 

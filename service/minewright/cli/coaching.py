@@ -5,9 +5,10 @@ import msgspec
 
 from minewright.cli.files import read_source
 from minewright.cli.kernels import compile_kernels
-from minewright.cli.options import parse_cell
-from minewright.engine.cell import Cell, cell_on_board
+from minewright.cli.options import parse_cell, shape_options
+from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
+from minewright.engine.shape import ShapeLike, cell_on_shape
 
 _json_option = click.option("--format", "output_format", type=click.Choice(["json"]), help="Print the HTTP body.")
 
@@ -15,27 +16,37 @@ _json_option = click.option("--format", "output_format", type=click.Choice(["jso
 @click.command()
 @click.argument("source", metavar="FILE|-")
 @click.option("--mines", type=int, help="The board's total, unless the file starts with a WxHxM line.")
+@click.option("--no-total", is_flag=True, help="The total is not known, as in many puzzles.")
 @click.option("--cell", metavar="ROW,COL", callback=parse_cell, help="Prove this cell safe or a mine.")
 @click.option("--best-move", is_flag=True, help="Add the reveal that does most for winning, and why.")
-@click.option("--mine", metavar="SYMBOL", help="The file's symbol for a flag or a known mine.")
+@click.option("--mine", metavar="SYMBOL", help="The file's symbol for a flag.")
 @click.option("--covered", metavar="SYMBOL", help="The file's symbol for a covered cell.")
+@shape_options
 @_json_option
 def hint(
     source: str,
     mines: int | None,
+    no_total: bool,
     cell: Cell | None,
     best_move: bool,
     mine: str | None,
     covered: str | None,
+    shape: ShapeLike | None,
     output_format: str | None,
 ) -> None:
-    """Say what is certain in a position, and why. Rows hold 0-8, F (flag) and ? or H (covered)."""
+    """Say what is certain in a position, and why.
+
+    Rows hold numbers, ? for a covered cell and F for a flag. K is a known mine, and S a cell known to be safe.
+    """
     from minewright.cli.hint_display import show_hint
     from minewright.engine.reasoning import hints
     from minewright.formats import read_position
 
-    view, total = read_position(read_source(source), mines, mine=mine, covered=covered)
-    chosen = cell and cell_on_board(cell, view.width, view.height, "cell")
+    if no_total and mines is not None:
+        raise click.UsageError("Give --mines or --no-total, not both.")
+    text = read_source(source)
+    view, total = read_position(text, mines, mine=mine, covered=covered, total_known=not no_total, shape=shape)
+    chosen = cell and cell_on_shape(cell, view.shape, view.width, view.height, "cell")
     compile_kernels()
     found = hints.hint(view, total, cell=chosen, with_best_move=best_move)
     if output_format == "json":

@@ -6,7 +6,7 @@ from typing import cast
 import msgspec
 
 from minewright.engine.board import Board
-from minewright.engine.cell import CellLike, cell_on_board
+from minewright.engine.cell import CellLike
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.playing import practice
 from minewright.engine.playing import review as reviews
@@ -18,6 +18,7 @@ from minewright.engine.reasoning.hints import Hint
 from minewright.engine.reasoning.patterns import PATTERNS
 from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.seeds import resolve_seed
+from minewright.engine.shape import ShapeLike, cell_on_shape
 from minewright.engine.spec import check_choice
 from minewright.formats import Source, read_board, read_position, read_replay
 from minewright.library.values import takes_numpy
@@ -32,16 +33,21 @@ def hint(
     best_move: bool = False,
     mine: str | None = None,
     covered: str | None = None,
+    total_known: bool = True,
+    shape: ShapeLike | None = None,
+    puzzle: bool | None = None,
 ) -> Hint:
-    """What is certain in a position, and why. `view` is rows of `0`–`8`, `F` and `?`; `mines` is the board's total.
+    """What is certain in a position, and why. `view` is rows of numbers, `?` and `F`; `mines` is the board's total.
 
+    `K` is a known mine, and `S` a cell known to be safe. `total_known=False` takes the place of `mines`.
     With `cell`, the steps prove that cell safe or a mine. `best_move` asks for the reveal that does most for winning.
     `mine` and `covered` name the view's own symbols.
     Raises UnreadableBoard, ContradictoryPosition or TooComplex.
     """
-    position, total = read_position(view, mines, mine=mine, covered=covered)
-    chosen = None if cell is None else cell_on_board(cell, position.width, position.height, "cell")
-    return hints.hint(position, total, cell=chosen, with_best_move=best_move)
+    total_known = hints.check_total(mines, total_known)
+    position, total = read_position(view, mines, mine=mine, covered=covered, total_known=total_known, shape=shape)
+    chosen = None if cell is None else cell_on_shape(cell, position.shape, position.width, position.height, "cell")
+    return hints.hint(position, total, cell=chosen, with_best_move=best_move, puzzle=puzzle)
 
 
 def patterns() -> dict[PatternName, str]:
@@ -64,13 +70,15 @@ def review(
     *,
     flags_protect: bool | None = None,
     mine: str | None = None,
+    lives: int = 1,
+    shape: ShapeLike | None = None,
 ) -> Review:
     """Judge each move by what was visible then. The arguments are the fields of `POST /v1/reviews`.
 
     With no `moves`, `board` is the bytes of a replay file. Raises UnreadableBoard or InvalidRequest.
     """
     if moves is not None:
-        layout = board if isinstance(board, Board) else read_board(board, mine)
+        layout = board if isinstance(board, Board) else read_board(board, mine, shape=shape)
         played = [_read_move(move, layout, f"moves[{index}]") for index, move in enumerate(moves)]
     elif isinstance(board, bytes):
         replay = read_replay(board)
@@ -79,8 +87,8 @@ def review(
         flags_protect = replay.flags_protect if flags_protect is None else flags_protect
     else:
         raise InvalidRequest("moves is missing: give the moves, or the bytes of a replay file as board.", "moves")
-    check_moves(layout, played, seconds)
-    return reviews.review(layout, played, seconds, bool(flags_protect))
+    check_moves(layout, played, seconds, lives)
+    return reviews.review(layout, played, seconds, bool(flags_protect), lives)
 
 
 def _read_move(given: Move | Mapping[str, object], board: Board, field: str) -> Move:
@@ -88,5 +96,4 @@ def _read_move(given: Move | Mapping[str, object], board: Board, field: str) -> 
         move = given if isinstance(given, Move) else msgspec.convert(given, Move)
     except msgspec.ValidationError as error:
         raise InvalidRequest(f"{field} must be a Move, or a dict of its fields: {error}.", field) from None
-    check_move(move, board.width, board.height, field)
-    return move
+    return check_move(move, board.width, board.height, field, board.shape)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from minewright.engine.cell import Cell
 from minewright.engine.reasoning.steps import PatternName
+from minewright.engine.shape import Shape
 from minewright.schemas.common import Count, Request, SeedText, about
 
 
@@ -14,12 +15,23 @@ class HintRequest(Request, kw_only=True):
 
     view: Annotated[
         list[str | list[str | int | bool | None]] | str,
-        about("Rows, a matrix or text: `0`–`8` revealed, `F` flagged, `?` or `H` covered."),
+        about(
+            "Rows, a matrix or text. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. "
+            "`K` is a known mine. `S` is a cell known to be safe that shows no number."
+        ),
     ]
-    mines: Annotated[Count | None, about("The board's total. Needed unless the text starts with `WxHxM`.")] = None
+    mines: Annotated[Count | None, about("The board's total, `K` included. Text may give it as `WxHxM`.")] = None
+    total_known: Annotated[
+        bool | None, about("Send `false` in place of `mines` if the total is not known. Each layout then counts once.")
+    ] = None
+    shape: Annotated[Shape | None, about("The board's shape. The view is then read exactly as written.")] = None
+    puzzle: Annotated[
+        bool | None,
+        about("In a puzzle, `steps` go on to the mines. A view with an `S` or with no total is a puzzle by default."),
+    ] = None
     cell: Annotated[Cell | None, about("A cell for `steps` to prove safe or a mine, in place of the easiest.")] = None
     best_move: Annotated[bool | None, about("Whether to add the reveal that does most for winning.")] = None
-    mine: Annotated[str | None, about("The view's symbol for a flag or a known mine, if it has its own.")] = None
+    mine: Annotated[str | None, about("The view's symbol for a flag, if it has its own.")] = None
     covered: Annotated[str | None, about("The view's symbol for a covered cell, if it has its own.")] = None
 
 

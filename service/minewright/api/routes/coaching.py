@@ -12,14 +12,14 @@ from minewright.api.inputs import read_board
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
-from minewright.engine.cell import cell_on_board
 from minewright.engine.errors import quoted
 from minewright.engine.playing.game import check_moves
 from minewright.engine.playing.practice import PatternExample
 from minewright.engine.playing.review import Review
-from minewright.engine.reasoning.hints import Hint
+from minewright.engine.reasoning.hints import Hint, check_total
 from minewright.engine.reasoning.patterns import PATTERNS
 from minewright.engine.seeds import resolve_seed
+from minewright.engine.shape import cell_on_shape
 from minewright.errors import ServiceError
 from minewright.jobs.tasks.coaching import HintTask, PatternTask, ReviewTask
 from minewright.schemas.hints import HintRequest, Pattern, PatternQuery, Patterns
@@ -37,14 +37,17 @@ _PatternName = Annotated[str, PathParameter(description="A pattern's name.", exa
     errors=["unreadable_board", "contradictory_position", "too_complex"],
 )
 async def get_hint(data: JSONBody[HintRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Hint]:
-    """Exact probabilities, every certain cell, and the easiest way to a safe one. Flags are never evidence."""
+    """Exact chances, every certain cell, and the easiest way to a safe one. Flags are not facts; `K` and `S` are."""
     return await work.answer(await request.prepare(_hint_task, data))
 
 
 def _hint_task(data: HintRequest) -> HintTask:
-    view, mines = formats.read_position(data.view, data.mines, mine=data.mine, covered=data.covered)
-    cell = data.cell and cell_on_board(data.cell, view.width, view.height, "cell")
-    return HintTask(view, mines, cell, bool(data.best_move))
+    total_known = check_total(data.mines, data.total_known)
+    view, mines = formats.read_position(
+        data.view, data.mines, mine=data.mine, covered=data.covered, total_known=total_known, shape=data.shape
+    )
+    cell = data.cell and cell_on_shape(data.cell, view.shape, view.width, view.height, "cell")
+    return HintTask(view, mines, cell, bool(data.best_move), data.puzzle)
 
 
 @get("/v1/patterns", summary="List the patterns that hints name", tags=["hints"], cacheable=True)
@@ -82,9 +85,10 @@ async def review_game(data: JSONBody[ReplayRequest], request: ApiRequest, work: 
 
 
 def _review_task(data: ReplayRequest) -> ReviewTask:
-    board = read_board(data.board, data.mine)
-    check_moves(board, data.moves, data.seconds)
-    return ReviewTask(board.id, data.moves, data.seconds, bool(data.flags_protect))
+    board = read_board(data.board, data.mine, data.shape)
+    lives = 1 if data.lives is None else data.lives
+    check_moves(board, data.moves, data.seconds, lives)
+    return ReviewTask(board.id, data.moves, data.seconds, bool(data.flags_protect), lives)
 
 
 router = Router("/", route_handlers=[get_hint, list_patterns, get_pattern, review_game])

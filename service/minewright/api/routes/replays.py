@@ -28,9 +28,10 @@ async def replay_game(
 
 
 def _replay_task(data: ReplayRequest) -> ReplayTask:
-    board = read_board(data.board, data.mine)
-    check_moves(board, data.moves, data.seconds)
-    return ReplayTask(board.id, data.moves, data.seconds, bool(data.flags_protect))
+    board = read_board(data.board, data.mine, data.shape)
+    lives = 1 if data.lives is None else data.lives
+    check_moves(board, data.moves, data.seconds, lives)
+    return ReplayTask(board.id, data.moves, data.seconds, bool(data.flags_protect), lives)
 
 
 router = Router("/", tags=["replays"], route_handlers=[replay_game])

@@ -291,8 +291,9 @@ def check_move(move: Move, width: int, height: int, field: str, shape: Shape | N
     return move if type(move.row) is type(move.col) is int else replace(move, row=cell.row, col=cell.col)
 
 
-def check_moves(board: Board, moves: Sequence[Move], seconds: float | None) -> None:
+def check_moves(board: Board, moves: Sequence[Move], seconds: float | None, lives: int = 1) -> None:
     """Check a list of moves whose types are known to be right."""
+    check_lives(lives)
     if len(moves) > MAX_MOVES:
         raise InvalidRequest(f"moves can hold at most {MAX_MOVES:,} moves, not {len(moves):,}.", "moves")
     _check_seconds(seconds)

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from minewright.engine.cell import Cell, all_cells
+from minewright.engine.errors import InvalidRequest
 from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.best_move import BestMove, best_move
 from minewright.engine.reasoning.chances import weigh
@@ -81,6 +82,13 @@ def hint(
         None if safe else _best_guess(chances, cells),
         _best_move(view, mines, chances, steps) if with_best_move else None,
     )
+
+
+def check_total(mines: int | None, total_known: bool | None) -> bool:
+    """Whether a request's total is known. It cannot both give one and say that there is none."""
+    if total_known is not None and not total_known and mines is not None:
+        raise InvalidRequest("mines gives a total, but total_known is false: leave one of them out.", "total_known")
+    return total_known is None or bool(total_known)
 
 
 def _best_move(view: View, mines: int | None, chances: Array, steps: list[Step]) -> BestMove | None:
