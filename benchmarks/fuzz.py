@@ -1,6 +1,9 @@
 """Fuzzes the readers of boards, positions and replays, then gives them the largest files that the API takes.
 
 Arguments: the seconds of CPU to spend on damaged files (180), and the first seed (0).
+
+A reader's time is counted in loops: plain Python passes over the bytes of the largest file, timed in the same run.
+So its limit holds on a slow processor as on a fast one.
 """
 
 import contextlib
@@ -16,7 +19,7 @@ from minewright import MinewrightError
 from minewright.formats import read_board, read_position, read_replay
 from tests.plain import fuzzing
 
-MOST_SECONDS, MOST_MEGABYTES = 1.5, 48
+MOST_LOOPS, MOST_MEGABYTES = 15, 48
 READERS: dict[str, Callable[[bytes], object]] = {
     "board": read_board,
     "position": partial(read_position, mines=1),
@@ -42,6 +45,13 @@ def damage(seconds: float, first_seed: int) -> bool:
     return faults == 0
 
 
+def loop_seconds() -> float:
+    data, counts, start = random.Random(0).randbytes(fuzzing.SIZE), [0] * 256, time.process_time()
+    for byte in data:
+        counts[byte] += 1
+    return time.process_time() - start
+
+
 def cost(read: Callable[[bytes], object], data: bytes) -> tuple[float, float]:
     """Seconds of CPU, and megabytes at the peak. Tracing slows a reader, so each has its own run."""
     start = time.process_time()
@@ -57,15 +67,17 @@ def cost(read: Callable[[bytes], object], data: bytes) -> tuple[float, float]:
 
 
 def overfill() -> bool:
+    before = loop_seconds()
     costs = [
         (*cost(read, data), f"{name} as a {kind}")
         for name, data in fuzzing.oversized()
         for kind, read in READERS.items()
     ]
+    loop = (before + loop_seconds()) / 2
     slowest, largest = sorted(costs, reverse=True), sorted(costs, key=lambda each: -each[1])
     for seconds, megabytes, name in [*slowest[:8], *largest[:4]]:
-        print(f"{seconds:6.2f} s {megabytes:6.1f} MB  {name}")
-    return slowest[0][0] <= MOST_SECONDS and largest[0][1] <= MOST_MEGABYTES
+        print(f"{seconds:6.2f} s {seconds / loop:5.1f} loops {megabytes:6.1f} MB  {name}")
+    return slowest[0][0] <= MOST_LOOPS * loop and largest[0][1] <= MOST_MEGABYTES
 
 
 def main(seconds: float = 180, first_seed: int = 0) -> bool:

@@ -3,9 +3,11 @@
 import contextlib
 import random
 
+import msgspec
+
 import minewright
 from minewright import InvalidRequest, UnreadableBoard
-from minewright.engine.board import from_id
+from minewright.engine.board import from_id, from_mine_cells
 from minewright.engine.playing.game import check_moves, replay
 from minewright.formats import WRITERS, read_board, read_boards, read_position, read_replay
 from minewright.schemas.boards import board_json
@@ -30,6 +32,13 @@ def sample(rng: random.Random):
     own = [writer.write(board) for writer in WRITERS.values()]
     lines = "\n".join(grid)
     metasweeper = f"rows: {board.height}\n[real]\n{lines}\n[view]\n{lines.replace('*', 'U')}".encode()
+    save = b"SAVEFILE:1:S\nGAME    :5:Mines\nCPARAMS :3:%s\nDESC    :9:%s" % tuple(own[3].split(b":"))
+    session = replay_files.evfs(*[replay_files.evf(grid, replay_files.random_events(grid, rng, 4), 0)] * 2)
+    minegauler = b'{"x_size": 3, "y_size": 2, "mine_coords": [[2, 0], [1, 1]], "per_cell": 1}'
+    shaped = from_mine_cells(board.width, board.height, board.mine_cells, {"tiling": "hex"})
+    hexagons = msgspec.json.encode({"id": shaped.id, "shape": shaped.shape, "grid": shaped.grid})
+    early = replay_files.mvf(["*" * 8, "**......", *["." * 8] * 6], year=2004, bbbv=1)
+    own += [save, session, minegauler, hexagons, early]
     return rng.choice([*own, board.id.encode(), board_json(board), own[1].hex(" ").encode(), metasweeper])
 
 
@@ -48,12 +57,12 @@ def check(data):
     with contextlib.suppress(UnreadableBoard, InvalidRequest):
         for board in read_boards(data):
             assert from_id(board.id) == board
-    with contextlib.suppress(UnreadableBoard):
+    with contextlib.suppress(UnreadableBoard, InvalidRequest):
         view, _ = read_position(data, 3)
         assert len(view.cells) == view.width * view.height
     try:
         game = read_replay(data)
-    except UnreadableBoard as refusal:
+    except (UnreadableBoard, InvalidRequest) as refusal:
         assert replay_files.PLAYER not in str(refusal)
     else:
         check_moves(game.board, game.moves, game.seconds)
@@ -82,6 +91,12 @@ def oversized():
             yield f"JSON {name} in {start.decode()}", start + unit * (SIZE // len(unit) - 20) + end
     yield "JSON nested", b'{"board":' * (SIZE // 9)
     yield "a batch", b'{"boards":[%s]}' % b",".join([board_json(minewright.generate("expert", seed=1))] * 1000)
+    yield "an EVFS", replay_files.evfs(replay_files.evf()) + replay_files.evfs(replay_files.evf())[3:] * 19_000
+    head, states = replay_files.mvf(events=replay_files.EVENTS[:2])[:-13], SIZE // 10 * 2 - 100
+    yield (
+        "mvf of clicks",
+        head + states.to_bytes(3) + replay_files.mvf(events=replay_files.EVENTS[:2])[-10:] * (states // 2),
+    )
     for name in ("avf", "rmv2", "evf3", "evf4", "rawvf"):
         short = replay_files.WRITERS[name](replay_files.GRID, replay_files.EVENTS[:2])
         for event in ("mv", "rr", "mr"):

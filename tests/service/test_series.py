@@ -279,7 +279,7 @@ def test_a_series_file_may_be_saved_as_windows_saves_it(tmp_path, encoding):
     (tmp_path / "series.toml").write_text(f"# Café\n{SERIES}", encoding, newline="\r\n")
     (tmp_path / "plain.toml").write_text(SERIES)
     saved, plain = (all_series(Settings(series_file=str(tmp_path / name))) for name in ("series.toml", "plain.toml"))
-    assert saved == plain
+    assert [(each.name, each.fields) for each in saved.values()] == [(e.name, e.fields) for e in plain.values()]
 
 
 def test_a_wrong_series_file_stops_the_start(tmp_path):

@@ -113,6 +113,8 @@ def _padded(rows: Sequence[Sequence[str]], kind: Literal["fields", "spaces"]) ->
 
 def _with_width(cut: Cut, width: int | None) -> Cut:
     """A stated width says how many empty cells end the rows."""
-    if width is None or width > MAX_SIDE or cut.kind != "trimmed":
+    if width is None or width > MAX_SIDE or cut.kind == "spaces" or any(set(row[width:]) - {BLANK} for row in cut.rows):
         return cut
-    return Cut([[*row, *BLANK * (width - len(row))] for row in cut.rows], "spaces")
+    if cut.kind == "fields":
+        return Cut([row[:width] for row in cut.rows], "fields")
+    return Cut([[*row[:width], *BLANK * (width - len(row))] for row in cut.rows], "spaces")

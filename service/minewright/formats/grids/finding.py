@@ -9,16 +9,7 @@ from typing import NamedTuple
 
 from minewright.formats.grids.facts import Facts, numbers_in, read_facts
 from minewright.formats.grids.labels import column_labels
-from minewright.formats.grids.symbols import (
-    COVERED,
-    DELIMITERS,
-    DIGITS,
-    SEPARATORS,
-    Symbols,
-    cells_of,
-    has_safe_symbol,
-    tokens_of,
-)
+from minewright.formats.grids.symbols import COVERED, SEPARATORS, Symbols, cells_of, has_safe_symbol, tokens_of
 
 _BORDER = re.compile(r"(?=.*[+=:])(?=.*[-=])[-+=:| \t]+")
 _LINE = re.compile(r"\s*+(?:([-_#*~])\1++|\|(?: ?-++ ?\|)++)\s*+")
@@ -66,15 +57,18 @@ def find_borders(lines: list[str], symbols: Symbols) -> tuple[set[int], set[int]
     borders = {index for index, line in enumerate(lines) if _is_border(line, symbols)}
     drawn = {index: cells_of(line) for index, line in enumerate(lines) if _LINE.fullmatch(line)}
     rows = [line for index, line in enumerate(lines) if index not in borders and index not in drawn and cells_of(line)]
-    used, width = set("".join(rows)) | symbols.named, max(map(len, map(cells_of, rows)), default=0)
+    used, width = "".join([*rows, *symbols.named]), max(map(len, map(cells_of, rows)), default=0)
     doubtful = set()
     for index, cells in drawn.items() if rows else ():
-        like_a_row = _is_shaped_like(lines[index], rows[0]) or _is_shaped_like(lines[index], rows[-1])
-        if cells[0] in used and (like_a_row or len(tokens_of(rows[0])) == 1 or not has_safe_symbol("".join(used))):
-            borders |= {index} if len(cells) > width + 1 else set()
-        elif like_a_row and (len(cells) <= width + 1 or "|" not in lines[index]):
-            doubtful |= {index} if cells[0] in "-_" else set()
-        elif len(cells) > 2 and (cells[0] != "*" or used & set(f"*{COVERED}") or len(tokens_of(rows[0])) > 1):
+        # A line of one symbol is a border if it is too long for a row, or else has a symbol that the rows do not use.
+        could_be_row = _is_shaped_like(lines[index], rows[0]) or _is_shaped_like(lines[index], rows[-1])
+        is_foreign = cells[0] not in used and (cells[0] != "*" or not set(used).isdisjoint(COVERED))
+        is_packed_apart = len(tokens_of(rows[0])) > 1 and has_safe_symbol(used)
+        if len(cells) > width + 1 and (cells[0] in used or cells[0] != "*"):
+            borders.add(index)
+        elif could_be_row and is_foreign and cells[0] in "-_":
+            doubtful.add(index)
+        elif not could_be_row and len(cells) > 2 and (is_foreign or is_packed_apart):
             borders.add(index)
     return borders, doubtful
 
@@ -99,9 +93,14 @@ def _is_border(line: str, symbols: Symbols) -> bool:
     return _BORDER.fullmatch(line) is not None and symbols.named.isdisjoint(set(line) & set("+=:"))
 
 
+def _delimiter(row: str) -> str | None:
+    """A mark that is more than a margin: it lies between the row's symbols, or outnumbers them."""
+    return next((m for m in "\t;,|" if m in row.strip(SEPARATORS) or row.count(m) >= len(cells_of(row))), None)
+
+
 def _is_shaped_like(line: str, row: str) -> bool:
-    if marks := [mark for mark in DELIMITERS if mark in row.strip(SEPARATORS) or len(cells_of(row)) < row.count(mark)]:
-        return line.count(marks[0]) == row.count(marks[0])
+    if mark := _delimiter(row):
+        return line.count(mark) == row.count(mark)
     as_wide = len(cells_of(line)) == len(cells_of(row)) and len(tokens_of(line)) == len(tokens_of(row))
     return as_wide or (len(line) == len(row) and (line != line.strip() or not has_safe_symbol(row)))
 
@@ -117,7 +116,7 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
     shared = {symbol for symbol, count in counts.items() if count > 1} | symbols.named | set("FfKS")
     wordless = [index for index in cells if not _has_word(lines[index], shared, symbols)]
     rows = [index for index in wordless if symbols.known.issuperset(cells[index])] or wordless
-    rows = rows or [index for index, row in cells.items() if row == lines[index] and set(row) & set(DIGITS)]
+    rows = rows or [index for index, row in cells.items() if row == lines[index] and any(map(str.isdigit, row))]
     used, worded = set().union(*(cells[index] for index in rows)), cells.keys() - wordless
     count, size = 0, list[int]()  # how many rows have come since the last note, and the last size line
     for index in cells:
@@ -126,17 +125,16 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
         if len(column_labels(line)) > 1:
             is_note = False
         elif index in worded:
-            is_title = bool(_DECORATED.fullmatch(line.strip(SEPARATORS))) or read_facts([line]) != Facts()
-            is_note = is_title or not any(_is_mostly_row(line, row, used) for row in beside)
-        elif not symbols.known.issuperset(cells[index]) and not numbers:
-            is_note = bool(beside) and not any(_could_be_row(line, row, symbols) for row in beside)
+            is_note = _is_title(line, beside, used)
         elif numbers and (count in (0, *size) or (len(numbers) > 1 and not lines[index - 1])):
-            is_row = bool(size) and not count and not has_safe_symbol("".join(used))  # with its blanks trimmed
-            is_last = place == len(rows) and not (numbers == [0, 0] and size)
-            is_note = not (is_row or is_last or _is_shaped_like(line, beside[-1]) or _is_indented(line, beside[-1]))
+            has_rows = place < len(rows) or (numbers == [0, 0] and bool(size))  # or closes a list of grids
+            is_first_row = bool(size) and not count and not has_safe_symbol("".join(used))  # its blanks trimmed
+            is_note = has_rows and not is_first_row and _stands_out(line, beside[-1])
             size = numbers[:2] if is_note and len(numbers) > 1 else size
-        else:
+        elif symbols.known.issuperset(cells[index]):
             is_note = _is_numbering(line, beside, counts)
+        else:
+            is_note = bool(beside) and not any(_could_be_row(line, row, symbols) for row in beside)
         notes |= {index} if is_note else set()
         count = 0 if is_note else count + 1
     return notes
@@ -149,17 +147,20 @@ def _has_word(line: str, shared: set[str], symbols: Symbols) -> bool:
     return any(_CAPITALISED.match(run) or len(set(run)) > 2 or not symbols.known.issuperset(run) for run in runs)
 
 
+def _is_title(line: str, beside: list[str], used: set[str]) -> bool:
+    """Whether a line with a word in it is a note, and not a row with a bad cell or a remark."""
+    if _DECORATED.fullmatch(line.strip(SEPARATORS)) or read_facts([line]) != Facts():
+        return True
+    return not any(_is_mostly_row(line, row, used) for row in beside)
+
+
 def _is_mostly_row(line: str, row: str, used: set[str]) -> bool:
-    """Whether a line with a word in it is a row with a bad cell or a remark."""
+    if (mark := _delimiter(row)) and line.count(mark) >= row.count(mark):
+        # A title in a spreadsheet stands alone, in the first column.
+        fields = [field.strip(SEPARATORS) for field in line.split(mark)]
+        return not used.isdisjoint(fields) or not (fields[0] or has_safe_symbol("".join(used)))
     width, tokens = len(cells_of(row)), tokens_of(line)
-    for mark in DELIMITERS:
-        if line.count(mark) >= row.count(mark) > 0 and mark in row.lstrip(SEPARATORS.replace(",", "")):
-            # A title in a spreadsheet stands alone, in the first column.
-            fields = [field.strip(SEPARATORS) for field in line.split(mark)]
-            return not used.isdisjoint(fields) or not (fields[0] or has_safe_symbol("".join(used)))
-    packed = [
-        token for token in tokens if not _CAPITALISED.match(token) and (token == tokens[0] or not token.isdigit())
-    ]
+    packed = [each for each in tokens if not _CAPITALISED.match(each) and (each == tokens[0] or not each.isdigit())]
     return 2 * sum(token in used for token in tokens) > max(width, 2) or any(
         2 * sum(map(used.__contains__, token)) >= len(token) > max(2, width - 2) for token in packed
     )
@@ -178,10 +179,11 @@ def _is_numbering(line: str, beside: list[str], counts: Counter[str]) -> bool:
         return False
     if line[0] == "#" and counts["#"] == 1 and any(symbol in counts for symbol in COVERED):
         return True
-    return not any(len(line) == len(row) or _is_shaped_like(line, row) for row in beside) and (
-        counts[line.strip("0123456789")[0]] == 1 or len(tokens_of(beside[0])) > 1
-    )
+    is_foreign = counts[line.strip("0123456789")[0]] == 1 or len(tokens_of(beside[0])) > 1
+    return is_foreign and not any(len(line) == len(row) or _is_shaped_like(line, row) for row in beside)
 
 
-def _is_indented(line: str, row: str) -> bool:
-    return len(line) - len(line.lstrip()) > len(row) - len(row.lstrip())
+def _stands_out(figures: str, row: str) -> bool:
+    """Whether a line of figures cannot be a row like this one, not even one that starts with blanks."""
+    is_indented = len(figures) - len(figures.lstrip()) > len(row) - len(row.lstrip())
+    return not is_indented and not _is_shaped_like(figures, row)
