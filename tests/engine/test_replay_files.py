@@ -109,6 +109,7 @@ def test_an_imported_game_reads_back_from_json():
     body = {"board": game.board.id, "moves": game.moves, "seconds": game.seconds, "flags_protect": True}
     assert read_replay(msgspec.json.encode(body)) == game
     assert read_replay(msgspec.json.encode(body | {"board": GRID})) == game
+    assert read_replay(msgspec.json.encode(body | {"lives": 3})).lives == 3
 
 
 @pytest.mark.parametrize("name", [name for name in files.WRITERS if "rawvf" not in name and "Free" not in name])

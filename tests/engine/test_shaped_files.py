@@ -6,7 +6,8 @@ import pytest
 from minewright import InvalidRequest, UnreadableBoard
 from minewright.engine.board import from_mine_cells
 from minewright.engine.cell import Cell
-from minewright.formats import WRITERS, read_board, read_boards, read_replay
+from minewright.engine.view import view_from_rows
+from minewright.formats import WRITERS, read_board, read_boards, read_position, read_replay
 
 HEX = {"tiling": "hex", "mask": ["-###", "####", "###-"]}
 BOARD = from_mine_cells(4, 3, [Cell(1, 1)], HEX)
@@ -54,3 +55,12 @@ def test_a_board_that_is_whole_takes_no_other_shape(source):
 def test_formats_that_cannot_hold_a_shape_refuse_it(name):
     with pytest.raises(InvalidRequest, match=f"{name} cannot hold a shape"):
         WRITERS[name].write(BOARD)
+
+
+def test_a_position_with_a_shape_is_read_as_written():
+    rows, shape = ["???????", "???b???", "?K?????"], {"tiling": "triangle"}
+    sources = [(rows, shape), ("\r\n".join(rows).replace("K", "💥"), shape)]
+    for source, beside in [*sources, (msgspec.json.encode({"view": rows, "shape": shape}), None)]:
+        assert read_position(source, 12, shape=beside) == (view_from_rows(rows, shape), 12)
+    with pytest.raises(InvalidRequest, match="covered cannot go with a shape"):
+        read_position(rows, 12, covered="x", shape=shape)

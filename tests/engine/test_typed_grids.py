@@ -230,8 +230,24 @@ def test_a_position_may_state_its_total(source):
 
 
 @pytest.mark.parametrize(
+    "source",
+    [
+        ["💥1S", "???"],
+        "K,1,S\n#,#,#",
+        "||:boom:||||:one:||||S||\n||:question:||||:question:||||:question:||",
+        '{"view": ["K1S", "???"], "mines_left": 0}',
+        "[view]\n💥1S\nUUU",
+    ],
+)
+def test_facts_in_a_position_are_kept_apart_from_flags(source):
+    assert read_position(source, None if "left" in source else 1) == (view_from_rows(["K1S", "???"]), 1)
+    assert read_position(source, total_known=False)[1] is None
+
+
+@pytest.mark.parametrize(
     ("source", "message"),
     [
+        ("SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nVERSION :1:1", "read as a board"),
         ("11\n???\n???", "neither a whole row"),
         ("??\n11\n\n??\n11", "2 positions"),
         (b"\0\1", "binary"),

@@ -118,3 +118,11 @@ def test_review_takes_each_game_of_a_session_and_reports_those_it_cannot_read():
     assert [json.loads(line)["outcome"]["clicks"] for line in printed.splitlines()] == [13, 13]
     result = run_cli("review", "-", stdin=replay_files.evfs(replay_files.evf(bbbv=9), replay_files.evf()))
     assert (result.returncode, b"Game 2 of 2" in result.stdout, b"Game 1 of 2" in result.stderr) == (1, True, True)
+
+
+def test_a_shaped_board_imports_from_its_rows_and_from_its_own_answer(embedded):
+    board = embedded.post("/v1/boards/import", params={"shape": '{"tiling":"hex"}'}, content="*..\n...\n")
+    assert (board.json()["grid"], board.json()["shape"]["tiling"]) == (["*10", "100"], "hex")
+    assert embedded.post("/v1/boards/import", content=board.content).content == board.content
+    problem(embedded.post("/v1/boards/import?shape=hex", content="*.\n"), 422, "invalid_request", "shape")
+    problem(embedded.get(f"/v1/boards/{board.json()['id']}?format=mbf"), 422, "invalid_request", "format")

@@ -1,12 +1,14 @@
 """Reading the boards and games that clients bring."""
 
+import msgspec
+
 from minewright import formats
 from minewright.engine.board import Board, from_mine_cells, with_first_click
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, UnreadableBoard, quoted
 from minewright.engine.shape import Shape
 from minewright.formats import shaped
-from minewright.schemas.inputs import BoardInput, BoardObject, ClickQuery, ImportedReplay
+from minewright.schemas.inputs import BoardInput, BoardObject, ClickQuery, ImportedReplay, ImportQuery
 
 
 def read_board(source: BoardInput, mine: str | None = None, shape: Shape | None = None) -> Board:
@@ -24,7 +26,14 @@ def read_board(source: BoardInput, mine: str | None = None, shape: Shape | None 
 
 def import_replay(data: bytes) -> ImportedReplay:
     replay = formats.read_replay(data)
-    return ImportedReplay(replay.board.id, replay.moves, replay.seconds, replay.flags_protect)
+    return ImportedReplay(replay.board.id, replay.moves, replay.seconds, replay.flags_protect, replay.lives)
+
+
+def query_shape(query: ImportQuery) -> Shape | None:
+    try:
+        return None if query.shape is None else msgspec.json.decode(query.shape, type=Shape | None)
+    except msgspec.DecodeError as error:
+        raise InvalidRequest(f'shape must be JSON, such as {{"tiling":"hex"}}: {str(error)[:200]}.', "shape") from None
 
 
 def query_click(query: ClickQuery) -> Cell | None:

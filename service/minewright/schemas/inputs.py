@@ -36,7 +36,7 @@ class BoardObject(Request, kw_only=True):
     salt: _Ignored = None
 
 
-Rows: TypeAlias = list[str | list[str | int | bool | None]]
+Rows: TypeAlias = list[str | list[str | int | float | bool | None]]
 BoardInput: TypeAlias = str | Rows | BoardObject
 GivenBoard = Annotated[
     BoardInput, about("An id, any text format, a board object, or a list of rows: each a string, or a list of cells.")
@@ -51,12 +51,14 @@ class ClickQuery(Request, kw_only=True):
 
 class ImportQuery(ClickQuery, kw_only=True):
     mine: MineSymbol = None
+    shape: Annotated[str | None, about('The shape of a file of rows, as JSON: `{"tiling":"hex"}`.')] = None
 
 
-class ImportedReplay(Struct):
+class ImportedReplay(Struct, omit_defaults=True):
     """A recorded game, which `/v1/replays` and `/v1/reviews` take as it is."""
 
     board: Annotated[str, about("The board's id.")]
     moves: Annotated[list[Move], about("A move for each click, wasted ones too. `at` counts from the first reveal.")]
     seconds: Annotated[float | None, about("How long the game took; null if no time passed.")]
     flags_protect: Annotated[bool, about("Whether reveals and cascades pass flags by, as they do in replay files.")]
+    lives: Annotated[int, about("Only where the file is JSON that gives more than one.")] = 1

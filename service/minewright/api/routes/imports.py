@@ -1,5 +1,7 @@
 """Reading the files that clients bring."""
 
+from functools import partial
+
 from litestar import Router, post
 from litestar.di import NamedDependency
 
@@ -24,7 +26,7 @@ async def import_board(
     a save from Tatham's Mines, or a replay. They are told apart by content.
     """
     click = inputs.query_click(params)
-    board = await request.prepare(formats.read_board, data, params.mine)
+    board = await request.prepare(partial(formats.read_board, shape=inputs.query_shape(params)), data, params.mine)
     return await work.answer(AnalysisTask(with_first_click(board, click).id))
 
 

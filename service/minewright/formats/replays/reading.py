@@ -30,6 +30,7 @@ class Replay(Struct, frozen=True):
     moves: list[Move]
     seconds: float | None
     flags_protect: bool
+    lives: int = 1
 
 
 class _Body(Struct):
@@ -39,6 +40,7 @@ class _Body(Struct):
     flags_protect: bool = False
     mine: str | None = None
     shape: Shape | None = None
+    lives: int = 1
 
 
 def read_replay(data: bytes) -> Replay:
@@ -69,8 +71,8 @@ def _from_json(value: Raw) -> Replay:
     body = documents.decode(value, _Body, "game", many=True)
     source = documents.decode(body.board, str, "board") if documents.is_string(body.board) else bytes(body.board)
     board = read_board(source, body.mine, shape=body.shape)
-    check_moves(board, body.moves, body.seconds)
-    return Replay(board, body.moves, body.seconds, body.flags_protect)
+    check_moves(board, body.moves, body.seconds, body.lives)
+    return Replay(board, body.moves, body.seconds, body.flags_protect, body.lives)
 
 
 def _play(open_recording: Callable[[], Recording]) -> Replay:
