@@ -1,15 +1,42 @@
 """Locust users who play games that the server holds, a move a request. They know only what they have revealed."""
 
 import hashlib
+import json
 import random
+import time
 import uuid
-from typing import Any
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing
+from http.client import HTTPConnection
+from typing import Any, ClassVar
 
 from locust import between, task
 
 from loadtests.locustfile import Client, around
 
 Json = dict[str, Any]
+
+_TO_WATCH: deque[str] = deque(maxlen=20)  # watch ids of the latest games
+
+
+def apply(view: list[str], changed: list[Json]) -> None:
+    for change in changed:
+        row, col = view[change["row"]], change["col"]
+        view[change["row"]] = row[:col] + change["value"] + row[col + 1 :]
+
+
+def events(host: str, path: str) -> Iterator[tuple[str, Json]]:
+    """Locust's own client would wait for the whole body."""
+    with closing(HTTPConnection(host.removeprefix("http://"), timeout=30)) as server:
+        server.request("GET", path)
+        name = ""
+        for line in server.getresponse():
+            field, _, value = line.decode().rstrip().partition(": ")
+            if field == "event":
+                name = value
+            elif field == "data":
+                yield name, json.loads(value)
 
 
 class Player(Client):
@@ -20,10 +47,14 @@ class Player(Client):
     def wish(self) -> Json:
         raise NotImplementedError
 
+    def new_game(self) -> Json | None:
+        return self.ask("start a game", "/v1/games", self.wish(), lambda game: game["status"] == "ready")
+
     @task
     def play(self) -> None:
         if self.game is None or self.game["result"]:
-            self.game = self.ask("start a game", "/v1/games", self.wish(), lambda game: game["status"] == "ready")
+            self.game = self.new_game()
+            _TO_WATCH.extend([self.game["watch_id"]] if self.game else [])
             return
         body = {"after": self.game["moves"], "moves": [self.next_move(self.game)]}
         if not self.ask("move", f"/v1/games/{self.game['id']}/moves", body, self.take_answer):
@@ -53,9 +84,7 @@ class Player(Client):
         game, result = self.game, answer["result"]
         assert game
         is_right = answer["moves"] == game["moves"] + 1
-        for change in answer["changed"]:
-            row, col = game["view"][change["row"]], change["col"]
-            game["view"][change["row"]] = row[:col] + change["value"] + row[col + 1 :]
+        apply(game["view"], answer["changed"])
         game |= answer
         if result and result["salt"]:
             is_right &= hashlib.sha256(f"{result['salt']}:{result['board']}".encode()).hexdigest() == game["commitment"]
@@ -76,3 +105,53 @@ class RankedPlayer(Player):
     def wish(self) -> Json:
         daily = {"series": random.choice(["ranked", "matched"]), "difficulty": random.choice(["beginner", "expert"])}
         return {"daily": daily, "player": uuid.uuid4().hex}
+
+
+class Racer(Player):
+    """Takes the free seat of the latest race, or creates one, and follows it until it starts."""
+
+    weight = 2
+    free_seats: ClassVar[list[str]] = []
+
+    def new_game(self) -> Json | None:
+        if self.free_seats:
+            race_id = self.free_seats.pop()
+        elif race := self.ask("create a race", "/v1/races", {"difficulty": "beginner", "seats": 2}, self.is_empty):
+            self.free_seats.append(race_id := race["id"])
+        else:
+            return None
+        path = f"/v1/races/{race_id}"
+        game = self.ask("join a race", f"{path}/players", {"name": "racer"}, lambda game: game["race"] == race_id)
+        if not any(race["status"] == "running" for _, race in events(self.host, f"{path}/events")):
+            raise AssertionError("The race's stream ended before the race began.")
+        return game
+
+    def is_empty(self, race: Json) -> bool:
+        return race["players"] == [] and race["board"] is None
+
+
+class Watcher(Client):
+    """Follows a game to its end. The events must leave no move out, and must add up to the last view."""
+
+    weight = 3
+
+    @task
+    def watch(self) -> None:
+        if not _TO_WATCH:
+            return
+        game: Json = {}
+        start = time.perf_counter()
+        for name, data in events(self.host, f"/v1/games/{random.choice(_TO_WATCH)}/events"):
+            is_right = name == "game" or data["moves"] == game["moves"] + (name == "moves")
+            if name == "game":
+                game, waited = data, 1000 * (time.perf_counter() - start)
+            elif name == "moves" and game["view"]:
+                apply(game["view"], data["changed"])
+            elif name == "end" and game["view"]:
+                is_right &= data["view"] == game["view"]
+            game["moves"] = data["moves"]
+            fault = None if is_right else AssertionError(f"A wrong {name} event.")
+            timing = {"response_time": waited if name == "game" else None, "response_length": 0}
+            self.environment.events.request.fire(request_type="EVENT", name=name, exception=fault, **timing)
+        if not game:
+            raise AssertionError("A stream gave no game.")

@@ -9,6 +9,7 @@ from minewright.schemas.problems import Code, Problem
 STATUS: dict[Code, int] = {
     "malformed_request": 400,
     "unauthorized": 401,
+    "read_only": 403,
     "not_found": 404,
     "not_yet_published": 404,
     "method_not_allowed": 405,

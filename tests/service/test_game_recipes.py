@@ -1,60 +1,43 @@
 """The manual's recipes for games run as they are written."""
 
+import json
 import re
-
-import pytest
+import shutil
+import subprocess
 
 from minewright.daily import Calendar
 from minewright.settings import Settings
-from tests.service.playing import ok, play_out, send, show, start_cell
-from tests.support import ROOT
+from tests.service.playing import resign, start
+from tests.support import ROOT, examples, skip_unless_required
 
 
-def blocks(page, language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-
-
-@pytest.fixture
-def recipes(embedded, monkeypatch):
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    names, clients = {}, []
-    for page in ("games.md", "dailies.md"):
-        names[page] = {}
-        exec(
-            "\n".join(blocks(page, "python")).replace("localhost:8000", embedded.base_url.netloc.decode()), names[page]
-        )
-        clients.append(names[page]["minewright"])
-    yield names["games.md"] | names["dailies.md"]
-    for client in clients:
-        client.close()
-
-
-def test_the_race(embedded, recipes):
-    idle, started, winner = ids = recipes["start_race"](["idle", "started", "winner"])
-    promise = show(embedded, {"id": winner})["commitment"]
-    ok(send(embedded, {"id": started}, 0, (8, 8)))
-    result = play_out(embedded, {"id": winner})["result"]
-    assert [row[:2] for row in recipes["standings"](ids)] == [
-        ("winner", "won"),
-        ("started", "playing"),
-        ("idle", "ready"),
+def test_playing_together_a_race_and_a_ranked_daily(embedded, tmp_path):
+    """A recipe is a module, and its first line names its file."""
+    if not shutil.which("node"):
+        skip_unless_required("this needs Node")
+    for code in examples("js"):
+        if name := re.match(r"// (\w+\.js)", code):
+            (tmp_path / name[1]).write_text(code.replace("localhost:8000", embedded.base_url.netloc.decode()))
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+    shutil.copy(ROOT / "service/minewright/web/api.js", tmp_path)
+    driver = shutil.copy(ROOT / "tests/clients/recipes.mjs", tmp_path)
+    done = subprocess.run(["node", driver, str(embedded.base_url)], capture_output=True, text=True, timeout=90)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == [
+        {"agree": [True, True], "by": ["Ada", "Bo"]},
+        ["Winner", "Winner"],
+        {"sameGame": True, "leaders": [["first", True]], "secondAttempt": "refused"},
     ]
-    assert recipes["kept_its_word"](promise, result)
-    assert not recipes["kept_its_word"](show(embedded, {"id": idle})["commitment"], result)
-    assert play_out(embedded, {"id": started})["result"]["board"] == result["board"]
 
 
-def test_the_ranked_daily(embedded, recipes):
-    won, begun = (show(embedded, {"id": recipes["todays_game"](player)}) for player in ("first", "second"))
-    won = play_out(embedded, won)
-    ok(send(embedded, begun, 0, start_cell(begun)))
-    assert recipes["todays_game"]("first") == won["id"]
-    assert recipes["leaderboard"](won["daily"]["date"]) == [(won["seconds"], "first")]
-    recipes["attempts"][won["daily"]["date"], "third"] = "a game that the store has lost"
-    with pytest.raises(RuntimeError, match="second attempt"):
-        recipes["todays_game"]("third")
+def test_checking_a_commitment(embedded):
+    (code,), names = [code for code in examples("python") if "kept_its_word" in code], {}
+    exec(code, names)
+    one, other = (start(embedded, difficulty="beginner", first_click={"row": 0, "col": 0}) for _ in range(2))
+    result = resign(embedded, one)["result"]
+    assert [names["kept_its_word"](game["commitment"], result) for game in (one, other)] == [True, False]
 
 
 def test_the_series_file(tmp_path):
-    (tmp_path / "series.toml").write_text(*blocks("dailies.md", "toml"))
+    (tmp_path / "series.toml").write_text(next(code for code in examples("toml") if "[weekend]" in code))
     assert Calendar(Settings(series_file=str(tmp_path / "series.toml"))).day(None, None, "weekend").sealed

@@ -1,25 +1,22 @@
-"""One suite over both stores, and the stored form."""
+"""One suite over both stores."""
 
 import asyncio
 import sqlite3
 import time
 from contextlib import closing
 
-import msgspec
 import pytest
-from msgspec.structs import replace
 
-from minewright.engine.playing.game import Move
 from minewright.errors import ServiceError
-from minewright.games import turns
-from minewright.games.record import read_record, unpack_moves, write_record
 from minewright.games.redis_store import RedisStore
-from minewright.games.sqlite_store import SqliteStore, state_folder
-from minewright.games.store import Save
+from minewright.games.sqlite_file import FILE, state_folder
+from minewright.games.sqlite_store import SqliteStore
+from minewright.games.store import CLAIM_SECONDS, FINISHED, FIRST_CURSOR, KEPT, RESULT_SECONDS, RESULTS, Full, Write
 from minewright.jobs.connection import Connection
-from minewright.schemas.games import MovesRequest
 from tests.servers.stack import Stack
-from tests.support import data
+
+SLOTS = 10
+NOW = time.time()
 
 
 @pytest.fixture(scope="module")
@@ -35,36 +32,47 @@ def with_stores(request, redis_stack, tmp_path):
 
     async def run(check):
         if request.param == "sqlite":
-            with closing(SqliteStore(tmp_path / "new")) as one, closing(SqliteStore(tmp_path / "new")) as other:
+            folder = tmp_path / "new"
+            with closing(SqliteStore(folder, SLOTS)) as one, closing(SqliteStore(folder, SLOTS)) as other:
                 await check(one, other)
             return
         redis_stack.redis.flushall()
         connection = Connection(redis_stack.redis_url)
-        await check(RedisStore(connection), RedisStore(connection))
+        await check(RedisStore(connection, SLOTS), RedisStore(connection, SLOTS))
         await connection.close()
         assert all(redis_stack.redis.ttl(key) > 0 for key in redis_stack.redis.keys("minewright:games:*"))
 
     return lambda check: asyncio.run(run(check))
 
 
-NOW = time.time()
+def write(name, old=None, new=b"1", expires_at=NOW + 1000, slots=1, holder=KEPT, age=None, **rest):
+    return Write(name, old, new, expires_at, slots, holder, expires_at if age is None else age, **rest)
 
 
-def save(name, old, new, now=NOW, expires_at=NOW + 100, slots=1, more_slots=None, max_slots=10, page=b""):
-    more_slots = (slots if old is None else 0) if more_slots is None else more_slots
-    return Save(name, old, new, now, expires_at, slots, more_slots, max_slots, page)
+async def save(store, *arguments, now=NOW, **fields):
+    return await store.save([write(*arguments, **fields)], now)
+
+
+async def held(store, names):
+    return "".join([name for name in names if await store.load(name)])
 
 
 def test_a_save_needs_the_record_that_is_stored(with_stores):
     async def check(one, other):
         assert (await one.load("a"), await one.pages("a")) == (None, [])
-        assert await one.save(save("a", b"gone", b"1")) == "stale"
-        assert await one.save(save("a", None, b"\0\xff")) == "saved"
-        assert await other.save(save("a", None, b"2")) == "stale"
-        assert await other.save(save("a", b"\0\xff", b"3", page=b"\0first")) == "saved"
-        assert await one.save(save("a", b"\0\xff", b"4", page=b"lost")) == "stale"
-        assert await one.save(save("a", b"3", b"5", page=b"second")) == "saved"
+        assert not await save(one, "a", b"gone", b"1")
+        assert await save(one, "a", None, b"\0\xff")
+        assert not await save(other, "a", None, b"2")
+        assert await save(other, "a", b"\0\xff", b"3", page=b"\0first")
+        assert not await save(one, "a", b"\0\xff", b"4", page=b"lost")
+        assert await save(one, "a", b"3", b"5", page=b"second")
         assert (await other.load("a"), await other.pages("a")) == (b"5", [b"\0first", b"second"])
+        assert await other.pages("a", 1) == [b"second"]
+        assert not await one.save([write("b", result=b"lost"), write("a", b"3", b"6")], NOW)
+        assert not await one.save([Write("a", b"3", None)], NOW)
+        assert await one.save([Write("a", b"5", None)], NOW)
+        assert (await held(other, "ab"), await other.pages("a"), await other.count(NOW)) == ("", [], (0, 0))
+        assert await other.results(FIRST_CURSOR, NOW) == []
 
     with_stores(check)
 
@@ -74,50 +82,112 @@ def test_one_of_many_at_once_is_saved(with_stores):
         old = None
         for turn in range(10):
             offers = [b"%d/%d" % (turn, index) for index in range(8)]
-            saves = [stores[index % 2].save(save("a", old, new, page=new)) for index, new in enumerate(offers)]
+            saves = [save(stores[index % 2], "a", old, new, page=new) for index, new in enumerate(offers)]
             answers = await asyncio.gather(*saves)
-            assert sorted(answers) == ["saved"] + ["stale"] * 7
-            old = offers[answers.index("saved")]
+            assert sorted(answers) == [False] * 7 + [True]
+            old = offers[answers.index(True)]
             assert (await stores[0].pages("a"))[turn:] == [old] == [await stores[1].load("a")]
 
     with_stores(check)
 
 
-def test_slots_are_bounded_and_come_free_on_expiry(with_stores):
+def test_kept_games_fill_the_store_until_they_expire(with_stores):
+    async def room_at(store, *arguments, **fields):
+        with pytest.raises(Full) as full:
+            await save(store, *arguments, **fields)
+        return round(full.value.room_at - NOW)
+
     async def check(one, other):
-        assert await one.save(save("a", None, b"1", slots=6, expires_at=NOW + 50)) == "saved"
-        assert await other.save(save("b", None, b"1", slots=5)) == "full"
-        assert await other.load("b") is None
-        assert await other.save(save("b", None, b"1", slots=3)) == "saved"
-        assert await other.save(save("b", b"1", b"2", slots=5, more_slots=2, page=b"lost")) == "full"
-        assert await other.save(save("b", b"1", b"2", slots=4, more_slots=1)) == "saved"
-        assert await one.save(save("c", None, b"1")) == "full"
-        assert await one.save(save("b", b"2", b"3", slots=4, max_slots=1)) == "saved"
-        assert await one.save(save("c", None, b"1", now=NOW + 50, slots=7)) == "full"
-        assert await one.save(save("c", None, b"1", now=NOW + 50, slots=6)) == "saved"
-        assert await one.pages("b") == []
+        assert await save(one, "a", slots=2, expires_at=NOW + 50)
+        assert await save(one, "b", slots=4, expires_at=NOW + 70)
+        assert await save(one, "x", holder="client")
+        assert [await room_at(other, "c", slots=slots, holder="client") for slots in (5, 6, 7)] == [50, 50, 70]
+        assert await held(other, "abcx") == "abx"  # nothing is dropped for a game that is then refused
+        assert await save(other, "c", slots=3)
+        assert await room_at(other, "c", b"1", b"2", slots=5, page=b"lost") == 50
+        assert await save(other, "c", b"1", b"2", slots=4)
+        assert (await held(one, "abcx"), await one.count(NOW), await one.pages("c")) == ("abc", (3, 10), [])
+        assert await save(one, "d", slots=2, now=NOW + 50)
+        assert await one.count(NOW + 70) == (2, 6)
+
+    with_stores(check)
+
+
+def test_a_full_store_drops_finished_games_and_then_those_of_the_largest_client(with_stores):
+    async def check(one, other):
+        holders = [KEPT, "modest", FINISHED, "greedy", FINISHED, "greedy", "greedy", "modest", "greedy", "greedy"]
+        for age, (name, holder) in enumerate(zip("abcdefghij", holders, strict=True)):
+            assert await save(one, name, holder=holder, age=age)
+        cursor, dropped = (await other.changes(None))[0], ""
+        for name in "ABCD":
+            before = await held(one, "abcdefghij")
+            assert await save(other, name, holder=name)
+            dropped += "".join(set(before) - set(await held(one, before)))
+        assert dropped == "cedf" and "".join((await one.changes(cursor))[1]) == "cAeBdCfD"
+        # A game that grows is never what makes way for it.
+        assert await save(one, "g", b"1", b"2", holder="greedy", age=6, slots=9)
+        assert (await held(one, "abcdefghijABCD"), await one.count(NOW)) == ("ag", (2, 10))
+
+    with_stores(check)
+
+
+def test_a_lower_limit_drops_no_more_than_each_new_game_needs(with_stores):
+    async def check(one, other):
+        for age, name in enumerate("abcdef"):
+            await save(one, name, holder=FINISHED, age=age)
+        other.max_slots = 2
+        assert await save(other, "g", holder="client") and await held(one, "abcdefg") == "bcdefg"
 
     with_stores(check)
 
 
 def test_an_expired_game_is_deleted_with_its_pages(with_stores):
     async def check(one, other):
-        assert await one.save(save("a", None, b"1", expires_at=NOW + 0.05, page=b"page")) == "saved"
-        await asyncio.sleep(0.1)
-        assert await one.save(save("b", None, b"1", now=NOW + 0.1)) == "saved"
+        assert await save(one, "a", page=b"page", expires_at=NOW + 5)
+        assert await save(one, "b", now=NOW + 5)
         assert (await other.load("a"), await other.pages("a")) == (None, [])
+
+    with_stores(check)
+
+
+def test_a_game_is_due_until_it_is_written_again(with_stores):
+    async def check(one, other):
+        for name, due in (("a", NOW + 2), ("b", NOW + 1), ("c", 0)):
+            await save(one, name, due=due)
+        assert [await store.claim_due(NOW + wait) for store, wait in ((one, 0), (one, 2), (other, 3))] == [
+            [],
+            ["b", "a"],
+            [],
+        ]
+        await save(one, "b", b"1", b"2")
+        assert await other.claim_due(NOW + 2 + CLAIM_SECONDS) == ["a"]
+
+    with_stores(check)
+
+
+def test_results_come_in_order_and_are_kept_for_two_days(with_stores):
+    async def check(one, other):
+        changes, _ = await other.changes(None)
+        for name in "abc":
+            await save(one, name, result=name.encode(), now=time.time())
+        found = await other.results(FIRST_CURSOR, time.time())
+        assert [result for _, result in found] == [b"a", b"b", b"c"]
+        assert await other.results(found[0][0], NOW + RESULT_SECONDS - 1) == found[1:]
+        assert await other.results(FIRST_CURSOR, time.time() + RESULT_SECONDS + 1) == []
+        assert (await other.changes(changes))[1] == ["a", RESULTS, "b", RESULTS, "c", RESULTS]
 
     with_stores(check)
 
 
 def test_a_state_folder_that_cannot_be_written_is_unavailable_until_it_can(tmp_path):
     (tmp_path / "state").write_text("a file in the way")
-    with closing(SqliteStore(tmp_path / "state")) as store:
+    with closing(SqliteStore(tmp_path / "state", SLOTS)) as store:
+        assert (asyncio.run(store.claim_due(NOW)), asyncio.run(store.count(NOW))) == ([], (0, 0))
         with pytest.raises(ServiceError) as refusal:
             asyncio.run(store.load("a"))
         assert refusal.value.code == "unavailable"
         (tmp_path / "state").unlink()
-        assert asyncio.run(store.save(save("a", None, b"1"))) == "saved"
+        assert asyncio.run(save(store, "a"))
         assert {path.stat().st_mode & 0o077 for path in (tmp_path / "state").iterdir()} == {0}
 
 
@@ -126,59 +196,24 @@ def test_the_default_state_folder(monkeypatch, tmp_path):
     assert (state_folder(""), state_folder(str(tmp_path / "own"))) == (tmp_path / "minewright", tmp_path / "own")
 
 
-def holds(found, pinned):
-    """Answers may gain fields."""
-    if isinstance(pinned, dict):
-        return all(holds(found[name], value) for name, value in pinned.items())
-    return found == pinned
-
-
-@pytest.mark.parametrize("case", data("stored_games.json"), ids=lambda case: case["what"])
-def test_a_stored_game_opens_whole(case):
-    record, pages = read_record(bytes.fromhex(case["record"])), list(map(bytes.fromhex, case["pages"]))
-    assert read_record(write_record(record)) == record
-    if record.waiting:
-        record, _ = turns.play(record)
-    assert holds(msgspec.json.decode(turns.game_state(case["name"], record, pages, case["now"])), case["state"])
-    if case["last"]:
-        assert turns.request_digest(msgspec.convert(case["last"], MovesRequest)) == record.last_request
-        assert holds(msgspec.json.decode(turns.moves_answer(record, None, pages, case["now"])), case["answer"])
-    else:
-        assert holds(msgspec.to_builtins(record.spec), case["spec"])
-
-
-def test_a_record_of_a_later_version_is_not_misread():
-    with pytest.raises(ServiceError, match="newer release"):
-        read_record(b"\x02" + bytes.fromhex(data("stored_games.json")[0]["record"])[1:])
-
-
-def playing_record():
-    return read_record(bytes.fromhex(data("stored_games.json")[1]["record"]))
-
-
-def test_a_request_stops_taking_moves_once_its_counting_is_spent(monkeypatch):
-    monkeypatch.setattr(turns, "_COUNTING_SECONDS", -1)
-    record, flags = playing_record(), [Move("flag", 8, col) for col in range(5)]
-    played = [
-        turns.play(turns.take(replace(record, guesses=guesses), flags, b"", record.began_at))[0]
-        for guesses in ("stand", "strict")
-    ]
-    assert [each.snapshot.moves - record.snapshot.moves for each in played] == [5, 1]
-
-
-def test_a_replica_whose_clock_is_behind_never_turns_time_back():
-    record = playing_record()
-    for seconds in (2.5, 1.0):
-        record, _ = turns.play(turns.take(record, [Move("flag", 8, 0)], b"", record.began_at + seconds))
-    assert [move.at for move in unpack_moves(record.latest_moves)[-2:]] == [2.5, 2.5]
-
-
 def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):
     async def check(other):
         other.execute("BEGIN IMMEDIATE")
         asyncio.get_running_loop().call_later(0.3, other.rollback)
-        with closing(SqliteStore(tmp_path)) as store:
-            assert await store.save(save("a", None, b"first")) == "saved"
+        with closing(SqliteStore(tmp_path, SLOTS)) as store:
+            assert await save(store, "a")
 
-    with closing(sqlite3.connect(tmp_path / "games-v1.sqlite3", isolation_level=None)) as other:
+    with closing(sqlite3.connect(tmp_path / FILE, isolation_level=None)) as other:
         asyncio.run(check(other))
+
+
+def test_a_new_game_takes_sqlite_no_more_steps_in_a_large_full_store(tmp_path):
+    async def steps(games):
+        with closing(SqliteStore(tmp_path / str(games), games)) as store:
+            await store.save([write(f"old{n}", holder=f"client{n % 50}", age=n) for n in range(games)], NOW)
+            counted = []
+            await store._run(lambda database: database.set_progress_handler(lambda: counted.append(1), 1))
+            await save(store, "new", holder="client")
+            return len(counted)
+
+    assert asyncio.run(steps(5000)) < 1.1 * asyncio.run(steps(200))

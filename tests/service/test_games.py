@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 import minewright
+from minewright.engine.board import Board
 from minewright.engine.playing.game import Game, Move
 from tests.service.playing import commitment, ok, play_out, send, show, start, start_cell
 from tests.support import problem
@@ -109,6 +110,13 @@ def test_a_bad_request_plays_none_of_its_moves(embedded):
         ({"daily": {"series": "nightly"}}, "daily.series"),
         ({"daily": {"difficulty": "easy"}}, "daily.difficulty"),
         ({"daily": {}, "seed": "mine"}, "seed"),
+        ({"daily": {}, "board": BOARD.id}, "board"),
+        ({"daily": {}, "lives": 3}, "lives"),
+        ({"board": BOARD.id, "mines": 3}, "mines"),
+        ({"board": Board(2, 1, b"\1\1").id}, "board"),
+        ({"difficulty": "expert", "lives": 0}, "lives"),
+        ({"difficulty": "expert", "time_limit": 0}, "time_limit"),
+        ({"difficulty": "expert", "time_limit": 1e300}, "time_limit"),
     ],
 )
 def test_a_wrong_game_is_refused(embedded, fields, field):

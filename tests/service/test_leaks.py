@@ -1,9 +1,11 @@
 """Walk every route while a day is sealed and games are unfinished, and search all that came back, and the logs."""
 
 import re
+from contextlib import ExitStack
 from datetime import timedelta
-from itertools import product
+from itertools import product, takewhile
 
+import httpx
 import msgspec
 
 from minewright import formats
@@ -13,7 +15,19 @@ from minewright.engine.measuring.analysis import analyze
 from minewright.engine.spec import resolve
 from minewright.settings import Settings
 from tests.servers.stack import wait_until
-from tests.service.playing import ok, play_out, send, show, start, start_cell
+from tests.service.playing import (
+    join,
+    ok,
+    play_out,
+    resign,
+    send,
+    show,
+    start,
+    start_cell,
+    wait_for_start,
+    watch,
+    watcher,
+)
 from tests.support import ASYNC, SECRET
 
 CALENDAR = Calendar(Settings(daily_secret=SECRET))
@@ -58,11 +72,21 @@ def requests_for(path, method, operation, values, today):
         yield {"method": method, "url": url, "params": query, **body}
 
 
-def walk(api, values, today):
+def ask(api, request, heard):
+    """Of a stream, only the first event."""
+    if not request["url"].endswith("/events"):
+        return api.request(**request, headers=ASYNC)
+    with httpx.stream("GET", api.base_url.join(request["url"]), trust_env=False) as stream:
+        text = "\n".join(takewhile(bool, stream.iter_lines()))
+    heard.append(httpx.Response(stream.status_code, headers=stream.headers, text=text, request=stream.request))
+    return heard[-1]
+
+
+def walk(api, values, today, heard):
     for path, item in ok(api.get("/openapi.json"))["paths"].items():
         for method, operation in item.items():
             for request in requests_for(path, method, operation, values, today):
-                response = api.request(**request, headers=ASYNC)
+                response = ask(api, request, heard)
                 assert response.status_code < 500, (request, response.text)
                 if poll := response.headers.get("location"):
                     if "daily" in path:
@@ -88,8 +112,9 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack
         casual = start(api, difficulty="expert", no_guess=True)
         ok(send(api, casual, 0, (3, 3)))
         casual = show(api, casual)
-        values = [game[name] for game in (*sealed, casual) for name in ("id", "commitment")]
-        walk(api, [*values, finished["id"], casual["id"][:32]], str(today))
+        values = [game[name] for game in (*sealed, casual) for name in ("watch_id", "commitment")]
+        # The walk resigns and deletes what it can, and a casual game's player may see its board after that.
+        walk(api, [*values, *(game["id"] for game in (*sealed, finished)), casual["id"][:32]], str(today), heard)
     finally:
         api.event_hooks["response"].remove(hook)
     logs = "\n".join(process.log for process in shared_stack.processes)
@@ -112,3 +137,34 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack
     yesterday = today - timedelta(days=1)
     ended = api.get(f"/v1/daily/{yesterday}", params={"series": "ranked", "difficulty": SIZE}).text
     assert sum(trace in ended for trace in day_traces("ranked", yesterday)) == 6
+
+
+def test_a_spectator_never_learns_an_id_or_a_hidden_board(api):
+    """Nor does a player who has left the race see more than their own game."""
+    race = ok(api.post("/v1/races", json={"difficulty": SIZE, "seats": 3}))
+    winner, loser, slow = (ok(join(api, race, name)) for name in ("winner", "loser", "slow"))
+    sealed = start(api, daily={"series": "ranked", "difficulty": SIZE}, player="a star")
+    games, heard = (winner, slow, sealed), []
+    with ExitStack() as streams:
+        events = [streams.enter_context(watch(api, watcher(game))) for game in (winner, sealed)]
+        race_events = streams.enter_context(watch(api, race, "races"))
+        views = [play_out(api, sealed)["view"]]
+        wait_for_start(api, race)
+        views.append(play_out(api, winner)["view"])
+        ok(send(api, slow, 0, start_cell(slow)))
+        before = show(api, slow)
+        told = [event for each in events for event in each]
+        told += takewhile(lambda event: event.data["players"][1]["status"] != "playing", race_events)
+    api.event_hooks["response"].append(hook := lambda response: (response.read(), heard.append(response)))
+    try:
+        walk(api, [race["id"], loser["id"], *(game["watch_id"] for game in games)], str(CALENDAR.today()), heard)
+    finally:
+        api.event_hooks["response"].remove(hook)
+    assert show(api, slow) == before and show(api, loser)["ending"] == "resigned"
+    result = resign(api, slow)["result"]
+    # The results are for the site's owner, and need a key where there are keys.
+    everything = as_text(each for each in heard if each.url.path != "/v1/results") + repr(told)
+    hidden = traces(formats.read_text(result["board"]), result["salt"]) | day_traces("ranked")
+    hidden |= {game["id"][32:] for game in games} | {max(view, key=lambda row: len(set(row))) for view in views}
+    assert [trace for trace in hidden if trace in everything] == []
+    assert len(told) > 10 and not any(event.data.get("changed") for event in told)

@@ -1,19 +1,24 @@
 """An acknowledged move is never lost or applied twice, with real replicas and a real store."""
 
 import signal
+import socket
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
 import pytest
 
+from minewright.engine.board import Board
+from tests.servers.proxy import nginx
 from tests.servers.stack import Stack, wait_until
-from tests.service.playing import as_moves, ok, send, show, start
+from tests.service.playing import as_moves, ok, resign, results_after, send, show, start, watch, watcher
 from tests.service.test_games import MINE, SEEDED
-from tests.support import SECRET, client_for, problem
+from tests.support import SECRET, client_for, metric, problem
 
 DURABLE = ("--appendonly", "yes")
+KEY = {"Authorization": "Bearer key"}
 RANKED = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "ada"}
 
 
@@ -149,16 +154,140 @@ def test_a_ranked_game_lost_with_its_store_never_comes_back_under_its_id(on_redi
     problem(api.get(f"/v1/games/{first['id']}"), 404, "not_found", "id")
 
 
-def test_a_full_store_refuses_new_games_and_keeps_room_for_named_players(stack):
-    with client_for(stack.start_api(with_redis=False, max_games=10, api_keys="key")) as api:
-        key = {"Authorization": "Bearer key"}
-        problem(api.post("/v1/games", json=RANKED), 401, "unauthorized", "player")
-        assert "9" in problem(api.post("/v1/games", json={"width": 100, "height": 100, "mines": 9}), 429, "busy")
-        game, *_ = (start(api, **SEEDED) for _ in range(9))
-        problem(api.post("/v1/games", json=SEEDED), 429, "busy")
-        ranked = ok(api.post("/v1/games", json=RANKED, headers=key))
-        problem(api.post("/v1/games", json=RANKED | {"player": "bo"}, headers=key), 429, "busy")
-        assert ok(api.post("/v1/games", json=RANKED, headers=key)) == ranked == show(api, ranked)
-        # The refusal goes by the moves sent, not by those played, or it would tell whether one is fatal.
-        problem(send(api, game, 0, (4, 4), MINE, *[(4, 4)] * 1999), 429, "busy")
-        assert ok(send(api, game, 0, *[(4, 4)] * 2000))["moves"] == 2000
+def test_a_full_redis_still_serves_games_and_their_streams(on_redis):
+    api, redis = on_redis.apis[0], on_redis.stack.redis
+    game, timed = start(api, **SEEDED), start(api, **SEEDED, time_limit=1, player="timed")
+    _, cursor = results_after(api)
+    for each in (game, timed):
+        ok(send(api, each, 0, (4, 4)))
+    before = show(api, game)
+    redis.config_set("maxmemory", 1)
+    try:
+        problem(send(api, game, 1, MINE), 503, "unavailable")
+        with watch(api, timed) as events:
+            assert list(events)[-1].data["ending"] == "time"
+        assert show(api, game) == before and results_after(api, cursor)[0] == []
+    finally:
+        redis.config_set("maxmemory", 0)
+    assert [each["id"] for each in wait_until(lambda: results_after(api, cursor)[0])] == [timed["id"]]
+    for replica in on_redis.apis:
+        wait_until(lambda replica=replica: send(replica, game, 1, MINE).status_code == 200)
+
+
+def test_games_that_end_as_their_api_is_killed_are_each_in_the_results_once(pair):
+    _, cursor = results_after(pair.apis[1])
+    games, answered = [start(pair.apis[1], **SEEDED, player=f"p{number}") for number in range(150)], []
+
+    def lose(game):
+        with suppress(httpx.TransportError):
+            answered.append(ok(send(pair.apis[0], game, 0, (4, 4), MINE)))
+
+    with ThreadPoolExecutor(16) as threads:
+        threads.map(lose, games)
+        wait_until(lambda: len(answered) > 20)
+        pair.servers[0].stop(signal.SIGKILL)
+    pair.start(0)
+    time.sleep(6)  # moves that were stored but not played come due
+    listed = [each["id"] for each in results_after(pair.apis[1], cursor)[0]]
+    assert sorted(listed) == sorted(game["id"] for game in games if show(pair.apis[0], game)["ending"])
+    assert len(answered) <= len(listed) == len(results_after(pair.apis[0], cursor)[0])
+
+
+def test_a_stream_ends_at_shutdown_and_goes_on_from_another_replica(pair):
+    (one, other), cursor = pair.apis, results_after(pair.apis[0])[1]
+    game = start(other, **SEEDED)
+    with watch(one, watcher(game)) as events, ThreadPoolExecutor(1) as thread:
+        waiting = thread.submit(one.get, "/v1/results", params={"after": cursor}, headers={"Prefer": "wait=30"})
+        first = ok(send(other, game, 0, (4, 4)))
+        assert [next(events).name, next(events)] == ["game", ("moves", "1", first)]
+        time.sleep(0.5)
+        assert pair.servers[0].stop(seconds=10) == 0
+        assert list(events) == [] and ok(waiting.result())["results"] == []
+    assert "Traceback" not in pair.servers[0].log
+    ok(send(other, game, 1, ("flag", *MINE)))
+    with watch(other, watcher(game), headers={"Last-Event-ID": "1"}) as events:
+        assert next(events).data["view"] == show(other, game)["view"]
+    pair.start(0)
+
+
+def test_a_stream_outlasts_a_restart_of_redis(on_redis):
+    one, other = on_redis.apis
+    game = start(one, **SEEDED)
+    with watch(one, game) as events:
+        on_redis.redis.stop()
+        on_redis.redis = on_redis.stack.start_redis(*DURABLE)
+        wait_until(lambda: send(other, game, 0, (4, 4), MINE).status_code == 200)
+        assert [event.name for event in events] == ["game", "moves", "end"]
+    wait_until(lambda: one.post("/v1/games", json=SEEDED).is_success)
+
+
+def test_many_watchers_share_one_reader_of_redis(on_redis):
+    api = on_redis.apis[0]
+    with ExitStack() as streams:
+        games = [start(api, **SEEDED) for _ in range(30)]
+        watchers = [streams.enter_context(watch(api, game)) for game in games]
+        for game, events in zip(games, watchers, strict=True):
+            resign(on_redis.apis[1], game)
+            assert sum("b" in client["flags"] for client in on_redis.stack.redis.client_list()) <= 1
+            assert [event.name for event in events] == ["game", "end"]
+
+
+def test_a_watcher_that_does_not_read_holds_up_no_one(on_redis):
+    api = on_redis.apis[0]
+    game = start(api, board=Board(255, 255, bytes(255 * 254) + b"\1" * 254 + b"\0").id)
+    with socket.create_connection((api.base_url.host, api.base_url.port)) as slow, watch(api, game) as quick:
+        slow.sendall(b"GET /v1/games/%s/events HTTP/1.1\r\nHost: test\r\n\r\n" % game["watch_id"].encode())
+        assert next(quick).name == "game" and slow.recv(12) == b"HTTP/1.1 200"
+        # Megabytes of events, which is more than the sockets hold.
+        assert ok(send(api, game, 0, (0, 0), *[("flag", 254, 0)] * 60_000)) == next(quick).data
+        assert ok(send(api, game, 60_001, (254, 0))) == next(quick).data
+        assert next(quick).name == "end"
+
+
+def test_a_stream_passes_through_the_manuals_nginx_and_is_kept_alive(on_sqlite):
+    game = start(on_sqlite.apis[1], **SEEDED)
+    path = f"/mines/v1/games/{game['watch_id']}/events"
+    with nginx(on_sqlite.servers[0].url) as proxy, proxy.client() as outside, outside.stream("GET", path) as response:
+        lines = response.iter_lines()
+        assert "event: game" in lines and ": alive" in lines
+        ok(send(on_sqlite.apis[1], game, 0, (4, 4)))
+        assert "event: moves" in lines
+
+
+def test_a_client_has_a_share_of_the_streams(stack):
+    server = stack.start_api(with_redis=False, max_streams=3, api_keys="key")
+    with client_for(server) as api, ExitStack() as streams:
+        game, large = start(api, **SEEDED), start(api, width=60, height=50, mines=9)
+        streams.enter_context(watch(api, game))
+        problem(api.get(f"/v1/games/{large['id']}/events"), 429, "busy")
+        for _ in range(2):
+            streams.enter_context(watch(api, game))
+        problem(api.get(f"/v1/games/{game['id']}/events"), 429, "busy")
+        streams.enter_context(watch(api, game, headers=KEY))
+        streams.close()
+        resign(api, game)
+        wait_until(lambda: api.get(f"/v1/games/{game['id']}/events").is_success)
+
+
+@pytest.mark.parametrize("with_redis", [False, True])
+def test_a_flood_of_games_shuts_no_one_out_and_named_players_keep_theirs(stack, with_redis):
+    if with_redis:
+        stack.start_redis()
+    server = stack.start_api(with_redis, max_games=6, api_keys="key", daily_secret=SECRET)
+    with client_for(server) as flood, client_for(server) as site:
+        site.headers.update(KEY)
+        for refused in (flood.post("/v1/games", json=RANKED), flood.get("/v1/results")):
+            assert refused.status_code == 401
+        ranked, casual = resign(site, start(site, **RANKED)), start(site, **SEEDED)
+        problem(flood.get(f"/v1/games/{ranked['id']}/review"), 401, "unauthorized")
+        ok(site.get(f"/v1/games/{ranked['watch_id']}/review"))
+        assert (metric(site, "minewright_games"), metric(site, "minewright_games_room")) == (2, 4)
+        first, *_, last = (start(flood, **SEEDED) for _ in range(20))
+        kept = [site.get(f"/v1/games/{game['id']}").is_success for game in (ranked, casual, first, last)]
+        assert kept == [True, True, False, True]
+        problem(flood.post("/v1/games", json={"width": 100, "height": 100, "mines": 9}), 422, "too_complex")
+        for number in range(5):
+            start(site, **SEEDED, player=str(number))
+        problem(refusal := flood.post("/v1/games", json=SEEDED), 429, "busy")
+        assert 48 * 3600 - 120 < int(refusal.headers["retry-after"]) <= 48 * 3600
+        assert start(site, **RANKED) == ranked and metric(site, "minewright_games_room") == 0

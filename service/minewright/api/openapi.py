@@ -1,7 +1,7 @@
 """The OpenAPI schema. Litestar makes it from the handlers' types, and this adds what its types cannot say.
 
 A route may give `example` (of its body), `errors` (codes beyond those that its arguments bring), `cacheable` and
-`other_media`.
+`other_media`. One that `waits` takes `Prefer` without making a job.
 """
 
 from dataclasses import dataclass
@@ -56,6 +56,7 @@ _PREFER = {
     "`respond-async` does not wait.",
     "schema": _TEXT,
 }
+_PREFER_TO_WAIT = _PREFER | {"description": f"`wait=N` waits up to N s for an answer, and {MAX_WAIT_SECONDS} at most."}
 _IF_NONE_MATCH = {"name": "If-None-Match", "in": "header", "description": "An ETag, to get 304.", "schema": _TEXT}
 _HEADERS = {
     "Server-Timing": "Where the answer came from: `inline`, `thread`, `worker` or `cache`.",
@@ -184,6 +185,8 @@ def _complete(operation: Json, handler: HTTPRouteHandler, has_keys: bool) -> Non
     if options.get("job", "work" in arguments):
         parameters.append(_PREFER)
         responses["202"] = _response("The work goes on as a job.", JSON, Job, "Location", "Retry-After")
+    if options.get("waits"):
+        parameters.append(_PREFER_TO_WAIT)
     if options.get("cacheable"):
         parameters.append(_IF_NONE_MATCH)
         success["headers"] |= _headers("ETag")

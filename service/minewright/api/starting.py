@@ -24,6 +24,8 @@ _STAGES_OF_ROUTE = {
     "boards": FIRST_STAGES,
     "daily": FIRST_STAGES,
     "games": (*FIRST_STAGES, "hints", "games"),
+    "races": (*FIRST_STAGES, "hints", "games"),
+    "results": (),
 }
 
 

@@ -6,12 +6,13 @@ import sys
 import click
 
 from minewright import __version__
-from minewright.cli import analyze, coaching, daily, generate, servers, statistics
+from minewright.cli import analyze, backup, coaching, daily, generate, servers, statistics
 from minewright.engine.errors import MinewrightError
 
 _COMMANDS = [
     servers.serve,
     servers.worker,
+    backup.backup,
     generate.generate,
     daily.daily,
     analyze.analyze,

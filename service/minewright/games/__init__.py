@@ -1,1 +1,1 @@
-"""Games that the server holds: their stored form, their stores, and the rules of taking a move."""
+"""Games and races that the server holds. docs/architecture.md says how the parts fit."""

@@ -1,12 +1,12 @@
-"""A game as it is stored.
+"""Games and races as they are stored. Times are in seconds from 1970.
 
-Games outlive a release, so a field may be added with a default, but never renamed or removed. Any other change needs a
-new version, and a reader for the old one.
+They outlive a release, so a field may be added with a default, but never renamed or removed. Any other change needs a
+new version, and a reader for the old one in first_version.py.
 """
 
-import secrets
+import math
 from collections.abc import Sequence
-from typing import Self
+from typing import Self, TypeVar
 
 import msgspec
 import numpy as np
@@ -20,109 +20,189 @@ from minewright.engine.cell import Cell
 from minewright.engine.playing.game import Action, Move
 from minewright.engine.playing.guesses import Guesses
 from minewright.engine.playing.resumed import ResumedGame, Snapshot
+from minewright.engine.shape import Shape
 from minewright.engine.spec import Spec
 from minewright.errors import ServiceError
-from minewright.schemas.games import GameDay
+from minewright.schemas.games import Ending, GameDay, GameStatus
+from minewright.schemas.races import RacePlayer
 
-_VERSION = b"\x01"
+_VERSION = b"\x02"
 _ACTIONS: tuple[Action, ...] = ("reveal", "flag", "chord")
 _MOVE = np.dtype([("action", "u1"), ("row", "u1"), ("col", "u1"), ("milliseconds", "<u4")])
 MOVE_BYTES = _MOVE.itemsize
-_PAGE_BYTES = 256 * MOVE_BYTES
+# No game in thousands by very fast players passed 7 a second.
+_TOO_FAST_MOVES, _TOO_FAST_RATE = 10, 20
 
 
-def random_hex() -> str:
-    return secrets.token_hex(16)
+class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """The moves of one request."""
+
+    packed: bytes
+    by: str | None = None
+    forgiven: bool = False
+
+    @classmethod
+    def of(cls, moves: Sequence[Move], milliseconds: int, by: str | None) -> Self:
+        rows = [(_ACTIONS.index(move.action), move.row, move.col, milliseconds) for move in moves]
+        return cls(np.array(rows, _MOVE).tobytes(), by)
+
+    @property
+    def count(self) -> int:
+        return len(self.packed) // MOVE_BYTES
+
+    @property
+    def milliseconds(self) -> int:
+        return int.from_bytes(self.packed[-4:], "little")
+
+    @property
+    def moves(self) -> list[Move]:
+        rows = np.frombuffer(self.packed, _MOVE).tolist()
+        return [Move(_ACTIONS[action], row, col, at / 1000, self.by) for action, row, col, at in rows]
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Times are in seconds from 1970.
+    """A game. Each request rewrites it, so it holds the position and only the latest turns. Pages hold the rest."""
 
-    A move rewrites the record, so that holds only the latest moves. Once they fill a page, the store keeps it apart.
-    """
-
-    # The id is the store's name for the game, and then this. A ranked game's name follows from its player and day, so
-    # that there can be only one; this makes its id a secret, and tells it from any that comes after a lost store.
+    # A ranked game's name follows from its player and day, so that there can be only one. This makes its id a secret,
+    # and tells it from any game that comes after a lost store.
     token: str
     width: int
     height: int
     mines: int
+    shape: Shape | None = None
+    made_at: float = 0
     expires_at: float
+    client: str = "unknown"  # a digest of who made it
+    slots: int = 1  # of MINEWRIGHT_MAX_GAMES
+
     player: str | None = None
     guesses: Guesses = "stand"
     flags_protect: bool = False
+    lives: int = 1
+    time_limit: float | None = None
     start: Cell | None = None
-    slots: int = 1  # of MINEWRIGHT_MAX_GAMES
-
+    race: str | None = None
     daily: GameDay | None = None
     sealed_until: float = 0
-    closes_at: float | None = None
+    closes_at: float | None = None  # the end of a sealed day whose board is shared
     guessable: bool = False  # sealed with the development secret
 
-    spec: Spec | None = None  # until the board is dealt
+    spec: Spec | None = None  # until the board is dealt. Its shape is left out, as the record has it
     layout: bytes = b""  # packed as in an id
     first_click: Cell | None = None
     salt: str | None = None
     commitment: str | None = None
 
     snapshot: Snapshot = field(default_factory=Snapshot)
-    finished: bool = False
+    progress: float = 0.0
+    useful_moves: int = 0  # reveals and chords that changed something
     began_at: float = 0
-    milliseconds: int = 0
-    latest_moves: bytes = b""
+    milliseconds: int = 0  # of the last move
+    ending: Ending | None = None
+    ended_at: float = 0
+    end_announced: bool = False  # in the results and in its race
+
+    pages: int = 0
+    turns: list[Turn] = []  # since the last page
+    history_bytes: int = 0  # of all its turns
     last_request: bytes = b""  # its digest
-    waiting: bytes = b""  # its moves, while the snapshot, `finished` and `latest_moves` are from before them
+    last_by: str | None = None
+    last_forgiven: bool = False
+    keys: dict[bytes, int] = {}  # digests of the latest keys, each with the count of moves before its request
+    unplayed: Turn | None = None  # the last request's moves, while the position is still from before them
 
     @property
-    def has_pages(self) -> bool:
-        return len(self.latest_moves) < self.snapshot.moves * MOVE_BYTES
+    def status(self) -> GameStatus:
+        if self.ending:
+            return "won" if self.ending == "cleared" else "lost"
+        return "playing" if self.snapshot.moves else "ready"
 
     @property
-    def changed_cells(self) -> int:
-        return int.from_bytes(self.snapshot.changed).bit_count()
+    def seconds(self) -> float:
+        if self.ending in ("resigned", "time") and self.began_at:
+            return round(max(self.ended_at - self.began_at, self.milliseconds / 1000), 3)
+        return self.milliseconds / 1000
 
-    def is_closed(self, now: float) -> bool:
-        return self.closes_at is not None and now >= self.closes_at
+    @property
+    def too_fast(self) -> bool:
+        return self.useful_moves >= _TOO_FAST_MOVES and self.useful_moves > _TOO_FAST_RATE * self.seconds
 
-    def without_page(self) -> tuple[Self, bytes]:
-        """The record to store, and a page of moves if they fill one."""
-        full = len(self.latest_moves) >= _PAGE_BYTES
-        return (replace(self, latest_moves=b""), self.latest_moves) if full else (self, b"")
+    @property
+    def deadline(self) -> float:
+        """When it is lost on time, if it has not ended by then."""
+        limit = self.began_at + self.time_limit if self.began_at and self.time_limit else math.inf
+        return min(limit, self.closes_at or math.inf)
+
+    @property
+    def is_one_attempt(self) -> bool:
+        return bool(self.race or self.sealed_until)
+
+    @property
+    def board(self) -> Board:
+        layout = unpack_bits(self.layout, self.width * self.height)
+        return Board(self.width, self.height, layout, self.first_click, shape=self.shape)
 
     def dealt(self, board: Board) -> Self:
         digest = self.salt and commitment(self.salt, board.id)
-        return replace(
-            self, spec=None, layout=pack_bits(board.layout), first_click=board.first_click, commitment=digest
-        )
+        layout = pack_bits(board.layout)
+        return replace(self, spec=None, layout=layout, first_click=board.first_click, commitment=digest)
 
-    def resume(self) -> ResumedGame:
-        board = Board(self.width, self.height, unpack_bits(self.layout, self.width * self.height), self.first_click)
-        return ResumedGame(board, self.snapshot, self.flags_protect, self.guesses)
+    def ended(self, ending: Ending, now: float) -> Self:
+        return replace(self, ending=ending, ended_at=now)
 
-
-_decode = msgspec.msgpack.Decoder(Record).decode
+    def resume(self, guesses: Guesses = "stand") -> ResumedGame:
+        return ResumedGame(self.board, self.snapshot, self.flags_protect, guesses, self.lives)
 
 
-def write_record(record: Record) -> bytes:
+class Seat(Struct, frozen=True, array_like=True):
+    game: str  # its name
+    claims: list[bytes]  # digests of the player and the key that took it
+    standing: RacePlayer  # from when it was taken, until its game ends
+
+
+class RaceRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    game: Record  # what each seat gets a copy of
+    seats: int
+    slots: int
+    taken: list[Seat] = []
+    has_named_player: bool = False
+    starts_at: float = 0
+
+    @property
+    def deadline(self) -> float:
+        """0 until every seat is taken."""
+        return self.starts_at and self.starts_at + (self.game.time_limit or 0)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.starts_at) and all(seat.standing.ending for seat in self.taken)
+
+    def seat_of(self, game: str) -> Seat:
+        return next(seat for seat in self.taken if seat.game == game)
+
+    def with_standing(self, game: str, standing: RacePlayer) -> Self:
+        return replace(self, taken=[replace(s, standing=standing) if s.game == game else s for s in self.taken])
+
+
+Stored = TypeVar("Stored", Record, RaceRecord)
+
+
+def encode(record: Record | RaceRecord) -> bytes:
     return _VERSION + msgspec.msgpack.encode(record)
 
 
-def read_record(stored: bytes) -> Record:
+def decode(stored: bytes, kind: type[Stored]) -> Stored:
     if not stored.startswith(_VERSION):
         raise ServiceError(
             "unavailable", "A newer release stored this game, and this server cannot read it: try again."
         )
-    return _decode(memoryview(stored)[len(_VERSION) :])
+    return msgspec.msgpack.decode(memoryview(stored)[len(_VERSION) :], type=kind)
 
 
-def pack_moves(moves: Sequence[Move], milliseconds: int) -> bytes:
-    return np.array(
-        [(_ACTIONS.index(move.action), move.row, move.col, milliseconds) for move in moves], _MOVE
-    ).tobytes()
+def encode_page(turns: list[Turn]) -> bytes:
+    return msgspec.msgpack.encode(turns)
 
 
-def unpack_moves(packed: bytes) -> list[Move]:
-    moves = np.frombuffer(packed, _MOVE)
-    actions = [_ACTIONS[code] for code in moves["action"].tolist()]
-    seconds = (moves["milliseconds"] / 1000).tolist()
-    return list(map(Move, actions, moves["row"].tolist(), moves["col"].tolist(), seconds))
+def decode_page(page: bytes) -> list[Turn]:
+    """A page of version 1 is bare moves, so it starts with an action's number."""
+    return [Turn(page)] if page[0] < len(_ACTIONS) else msgspec.msgpack.decode(page, type=list[Turn])

@@ -1,55 +1,80 @@
 """Games in Redis. Each is one list, its record and then its pages, so nothing can evict half of a game."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from itertools import chain
 from typing import Any
 
 from minewright.errors import ServiceError
-from minewright.games.store import Save, Saved
+from minewright.games import store
+from minewright.games.store import Full, Write
 from minewright.jobs.connection import Connection, RedisDown
+from minewright.schemas.games import RESULTS_AT_ONCE
 
-_GAME = "minewright:games:v1:game:"
-_SLOTS = "minewright:games:v1:slots"  # a member for each, scored by when it comes free
-_ANSWERS: tuple[Saved, ...] = ("saved", "stale", "full")
-
-_SAVE = """
-local game, taken = KEYS[1], KEYS[2]
-local old, new, page, name, now, expires_at, milliseconds_left = unpack(ARGV, 1, 7)
-local slots, more_slots, max_slots = tonumber(ARGV[8]), tonumber(ARGV[9]), tonumber(ARGV[10])
-if (redis.call('LINDEX', game, 0) or '') ~= old then return 1 end
-if more_slots > 0 then
-  if redis.call('ZCOUNT', taken, '(' .. now, '+inf') + more_slots > max_slots then return 2 end
-  for slot = slots - more_slots + 1, slots do redis.call('ZADD', taken, expires_at, name .. slot) end
-  redis.call('ZREMRANGEBYSCORE', taken, '-inf', now)
-  if redis.call('PTTL', taken) < tonumber(milliseconds_left) then redis.call('PEXPIRE', taken, milliseconds_left) end
-end
-if old == '' then redis.call('RPUSH', game, new) else redis.call('LSET', game, 0, new) end
-if page ~= '' then redis.call('RPUSH', game, page) end
-if old == '' then redis.call('PEXPIRE', game, milliseconds_left) end
-return 0
-"""
+_PREFIX = "minewright:games:v1:"
+_SCRIPT = files(__package__).joinpath("redis_store.lua").read_bytes()
 
 
 class RedisStore:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, max_slots: int) -> None:
+        self._connection, self.max_slots = connection, max_slots
 
     async def load(self, name: str) -> bytes | None:
-        return await self._command("LINDEX", _GAME + name, 0)
+        record: bytes | None = await self._read("LINDEX", f"{_PREFIX}game:{name}", 0)
+        return record
 
-    async def pages(self, name: str) -> list[bytes]:
-        return await self._command("LRANGE", _GAME + name, 1, -1)
+    async def pages(self, name: str, first: int = 0) -> list[bytes]:
+        pages: list[bytes] = await self._read("LRANGE", f"{_PREFIX}game:{name}", 1 + first, -1)
+        return pages
 
-    async def save(self, save: Save) -> Saved:
-        records = (save.old or b"", save.new, save.page, save.name)
-        times = (save.now, save.expires_at, round(1000 * (save.expires_at - save.now)))
-        slots = (save.slots, save.more_slots, save.max_slots)
-        return _ANSWERS[await self._command("EVAL", _SAVE, 2, _GAME + save.name, _SLOTS, *records, *times, *slots)]
+    async def save(self, writes: list[Write], now: float) -> bool:
+        fields = [b"" if value is None else value for value in chain.from_iterable(writes)]
+        limits = (self.max_slots, store.CHANGES_KEPT, store.results_kept(self.max_slots), store.RESULT_SECONDS)
+        answer = await self._call("save", now, *limits, *fields)
+        if isinstance(answer, bytes):
+            raise Full(float(answer))
+        return bool(answer)
+
+    async def claim_due(self, now: float) -> list[str]:
+        return [name.decode() for name in await self._call("claim", now, store.CLAIMED_AT_ONCE, store.CLAIM_SECONDS)]
+
+    async def count(self, now: float) -> tuple[int, int]:
+        games, slots = await self._call("count", now)
+        return games, slots
+
+    async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:
+        oldest = int(1000 * (now - store.RESULT_SECONDS))
+        first = f"({after}" if int(after.partition("-")[0]) >= oldest else oldest
+        entries = await self._read("XRANGE", _PREFIX + "results", first, "+", "COUNT", RESULTS_AT_ONCE)
+        return [(cursor.decode(), fields[b"result"]) for cursor, fields in entries]
+
+    async def changes(self, after: str | None) -> tuple[str, list[str]]:
+        key = _PREFIX + "changes"
+        if after is None:
+            last = await self._read("XREVRANGE", key, "+", "-", "COUNT", 1)
+            return last[0][0].decode() if last else store.FIRST_CURSOR, []
+        with _reaching_redis():
+            entries = await self._connection.read_stream(key, after.encode(), store.CHANGES_AT_ONCE)
+        return entries[-1][0].decode() if entries else after, [fields[b"name"].decode() for _, fields in entries]
 
     def close(self) -> None:
         """The connection is the backend's."""
 
-    async def _command(self, *words: str | bytes | float) -> Any:
-        try:
-            async with self._connection.client() as redis:
+    async def _read(self, *words: str | float) -> Any:
+        with _reaching_redis():
+            async with self._connection.client(writes=False) as redis:
                 return await redis.execute_command(*words)  # type: ignore[no-untyped-call]
-        except RedisDown:
-            raise ServiceError("unavailable", "Games cannot be reached for now: send the same request again.") from None
+
+    async def _call(self, function: str, *arguments: Any) -> Any:
+        with _reaching_redis():
+            async with self._connection.client() as redis:
+                return await redis.eval(_SCRIPT, 0, function, *arguments)
+
+
+@contextmanager
+def _reaching_redis() -> Iterator[None]:
+    try:
+        yield
+    except RedisDown:
+        raise ServiceError("unavailable", "Games cannot be reached for now: send the same request again.") from None

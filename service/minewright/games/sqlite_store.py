@@ -1,47 +1,38 @@
 """Games in SQLite, for a server with no Redis. The processes of one machine can share the file."""
 
 import asyncio
-import os
 import sqlite3
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
 from minewright.errors import ServiceError
-from minewright.games.store import Save, Saved
+from minewright.games import sqlite_file, store
+from minewright.games.store import FINISHED, KEPT, Full, Write
 from minewright.logs import log
+from minewright.schemas.games import RESULTS_AT_ONCE
 
 Result = TypeVar("Result")
 
-_FILE = "games-v1.sqlite3"
-_BUSY_SECONDS = 5
-_SETUP = """
-PRAGMA synchronous = FULL;
-PRAGMA foreign_keys = ON;
-CREATE TABLE IF NOT EXISTS games (name TEXT PRIMARY KEY, expires_at REAL, slots INTEGER, record BLOB);
-CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at, slots);
-CREATE TABLE IF NOT EXISTS pages (number INTEGER PRIMARY KEY, name TEXT REFERENCES games ON DELETE CASCADE, page BLOB);
-CREATE INDEX IF NOT EXISTS pages_by_game ON pages (name);
-"""
+_POLL_SECONDS = 0.015
+_WRITE = "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET slots = ?3, record = ?4"
 # A few at a time keeps ahead of new games, and spares the first request after a long pause.
 _FORGET_EXPIRED = "DELETE FROM games WHERE name IN (SELECT name FROM games WHERE expires_at <= ? LIMIT 100)"
-_WRITE = """
-INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET slots = excluded.slots, record = excluded.record
+_NEXT_TO_DROP = f"""
+SELECT name FROM entries WHERE holder = (
+    SELECT holder FROM holders WHERE holder = '{FINISHED}' UNION ALL
+    SELECT * FROM (SELECT holder FROM holders WHERE holder NOT IN ('', '{KEPT}') ORDER BY slots DESC LIMIT 1)
+) ORDER BY age LIMIT 1
 """
-
-
-def state_folder(setting: str) -> Path:
-    home = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.local/state"
-    return Path(os.path.expanduser(setting or Path(home, "minewright")))  # noqa: PTH111 (never raises)
+_DUE = "SELECT name FROM entries WHERE due > 0 AND due <= ? ORDER BY due LIMIT ?"
 
 
 class SqliteStore:
-    """The file is opened on first use, so a server that holds no games needs nowhere to write."""
+    """The file is made for the first game, so a server that holds none needs nowhere to write."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, max_slots: int) -> None:
+        self._folder, self.max_slots = folder, max_slots
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._database: sqlite3.Connection | None = None
         self._failing = False
@@ -49,16 +40,39 @@ class SqliteStore:
     async def load(self, name: str) -> bytes | None:
         return await self._run(lambda database: _record(database, name))
 
-    async def pages(self, name: str) -> list[bytes]:
-        query = "SELECT page FROM pages WHERE name = ? ORDER BY number"
-        return await self._run(lambda database: [page for (page,) in database.execute(query, [name])])
+    async def pages(self, name: str, first: int = 0) -> list[bytes]:
+        query = "SELECT page FROM pages WHERE name = ? ORDER BY number LIMIT -1 OFFSET ?"
+        return await self._run(lambda database: [page for (page,) in database.execute(query, [name, first])])
 
-    async def save(self, save: Save) -> Saved:
-        return await self._run(lambda database: _save(database, save))
+    async def save(self, writes: list[Write], now: float) -> bool:
+        return await self._run(lambda database: _save(database, writes, now, self.max_slots))
+
+    async def claim_due(self, now: float) -> list[str]:
+        return await self._run(lambda database: _claim_due(database, now)) if self._exists() else []
+
+    async def count(self, now: float) -> tuple[int, int]:
+        return await self._run(lambda database: _count(database, now)) if self._exists() else (0, 0)
+
+    async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:
+        query = "SELECT number, result FROM results WHERE number > ? ORDER BY number LIMIT ?"
+        first = max(_number(after), _microseconds(now - store.RESULT_SECONDS))
+        rows = await self._run(lambda database: database.execute(query, [first, RESULTS_AT_ONCE]).fetchall())
+        return [(_cursor(number), result) for number, result in rows]
+
+    async def changes(self, after: str | None) -> tuple[str, list[str]]:
+        if after is None:
+            return _cursor(await self._run(_last_change)), []
+        await asyncio.sleep(_POLL_SECONDS)  # SQLite cannot tell one process of another's write
+        query, values = "SELECT * FROM changes WHERE number > ? LIMIT ?", [_number(after), store.CHANGES_AT_ONCE]
+        rows = await self._run(lambda database: database.execute(query, values).fetchall())
+        return _cursor(rows[-1][0]) if rows else after, [name for _, name in rows]
 
     def close(self) -> None:
         self._thread.submit(self._disconnect)
         self._thread.shutdown()
+
+    def _exists(self) -> bool:
+        return self._database is not None or sqlite_file.exists(self._folder)
 
     async def _run(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
         try:
@@ -72,13 +86,7 @@ class SqliteStore:
         return result
 
     def _connect(self) -> sqlite3.Connection:
-        if self._database is None:
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
-            (self._folder / _FILE).touch(0o600)  # it holds the layouts
-            database = sqlite3.connect(self._folder / _FILE, _BUSY_SECONDS, isolation_level=None)
-            _use_write_ahead_log(database)
-            database.executescript(_SETUP)
-            self._database = database
+        self._database = self._database or sqlite_file.connect(self._folder)
         return self._database
 
     def _disconnect(self) -> None:
@@ -86,35 +94,120 @@ class SqliteStore:
             self._database.close()
 
 
-def _use_write_ahead_log(database: sqlite3.Connection) -> None:
-    """For this one change SQLite does not wait its turn, and two processes may open a new file at once."""
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            database.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-
-
 def _record(database: sqlite3.Connection, name: str) -> bytes | None:
     row = database.execute("SELECT record FROM games WHERE name = ?", [name]).fetchone()
-    return row and row[0]
+    return row[0] if row else None
 
 
-def _save(database: sqlite3.Connection, save: Save) -> Saved:
+def _entry(database: sqlite3.Connection, name: str) -> tuple[int, str]:
+    return database.execute("SELECT slots, holder FROM entries WHERE name = ?", [name]).fetchone() or (0, "")
+
+
+def _held_by(database: sqlite3.Connection, holder: str = "") -> tuple[int, int]:
+    """Games and slots. With no holder, of all of them."""
+    return database.execute("SELECT games, slots FROM holders WHERE holder = ?", [holder]).fetchone() or (0, 0)
+
+
+def _save(database: sqlite3.Connection, writes: list[Write], now: float, max_slots: int) -> bool:
     with database:
         database.execute("BEGIN IMMEDIATE")
-        if _record(database, save.name) != save.old:
-            return "stale"
-        if save.more_slots:
-            database.execute(_FORGET_EXPIRED, [save.now])
-            (taken,) = database.execute("SELECT total(slots) FROM games WHERE expires_at > ?", [save.now]).fetchone()
-            if taken + save.more_slots > save.max_slots:
-                return "full"
-        database.execute(_WRITE, [save.name, save.expires_at, save.slots, save.new])
-        if save.page:
-            database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [save.name, save.page])
-        return "saved"
+        if any(_record(database, write.name) != write.old for write in writes):
+            return False
+        if any(write.slots > _entry(database, write.name)[0] for write in writes):
+            _make_room(database, writes, now, max_slots)
+        for write in writes:
+            if write.new is None:
+                _drop(database, write.name)
+            else:
+                _store(database, write)
+            if write.result:
+                _add_result(database, write.result, now, store.results_kept(max_slots))
+        return True
+
+
+def _make_room(database: sqlite3.Connection, writes: list[Write], now: float, max_slots: int) -> None:
+    database.execute(_FORGET_EXPIRED, [now])
+    # After the limit is lowered, the store shrinks as games expire, and not all in one step.
+    most, wanted = max(max_slots, _held_by(database)[1]), sum(write.slots for write in writes)
+    database.executemany("DELETE FROM entries WHERE name = ?", [[write.name] for write in writes])
+    if (lacking := _held_by(database, KEPT)[1] + wanted - max_slots) > 0:
+        raise Full(_room_at(database, lacking, now))
+    while _held_by(database)[1] + wanted > most:
+        _drop(database, database.execute(_NEXT_TO_DROP).fetchone()[0])
+
+
+def _room_at(database: sqlite3.Connection, lacking: int, now: float) -> float:
+    query, time = "SELECT slots, age FROM entries WHERE holder = ? ORDER BY age LIMIT 1000", now
+    for slots, expires_at in database.execute(query, [KEPT]).fetchall():
+        lacking, time = lacking - slots, expires_at
+        if lacking <= 0:
+            break
+    return time
+
+
+def _store(database: sqlite3.Connection, write: Write) -> None:
+    name = write.name
+    database.execute(_WRITE, [name, write.expires_at, write.slots, write.new])
+    if _entry(database, name) == (write.slots, write.holder):
+        database.execute("UPDATE entries SET due = ?1 WHERE name = ?2 AND due != ?1", [write.due, name])
+    else:
+        database.execute("DELETE FROM entries WHERE name = ?", [name])
+        entry = [name, write.slots, write.holder, write.age, write.due]
+        database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", entry)
+    if write.page:
+        database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [name, write.page])
+    _announce(database, name)
+
+
+def _drop(database: sqlite3.Connection, name: str) -> None:
+    database.execute("DELETE FROM games WHERE name = ?", [name])
+    _announce(database, name)
+
+
+def _announce(database: sqlite3.Connection, name: str) -> None:
+    number = database.execute("INSERT INTO changes (name) VALUES (?)", [name]).lastrowid or 0
+    if number % 100 == 0:
+        database.execute("DELETE FROM changes WHERE number <= ?", [number - store.CHANGES_KEPT])
+
+
+def _add_result(database: sqlite3.Connection, result: bytes, now: float, most: int) -> None:
+    last, place = database.execute("SELECT number, place FROM results ORDER BY number DESC").fetchone() or (0, 0)
+    database.execute("INSERT INTO results VALUES (?, ?, ?)", [max(last + 1, _microseconds(now)), place + 1, result])
+    database.execute("DELETE FROM results WHERE number < ?", [_microseconds(now - store.RESULT_SECONDS)])
+    database.execute("DELETE FROM results WHERE place <= ?", [place + 1 - most])
+    _announce(database, store.RESULTS)
+
+
+def _claim_due(database: sqlite3.Connection, now: float) -> list[str]:
+    if not database.execute(_DUE, [now, 1]).fetchone():
+        return []
+    with database:
+        database.execute("BEGIN IMMEDIATE")
+        names = [name for (name,) in database.execute(_DUE, [now, store.CLAIMED_AT_ONCE])]
+        database.executemany(
+            "UPDATE entries SET due = ? WHERE name = ?", [(now + store.CLAIM_SECONDS, n) for n in names]
+        )
+        return names
+
+
+def _count(database: sqlite3.Connection, now: float) -> tuple[int, int]:
+    if database.execute("SELECT 1 FROM games WHERE expires_at <= ?", [now]).fetchone():
+        database.execute(_FORGET_EXPIRED, [now])
+    return _held_by(database)
+
+
+def _last_change(database: sqlite3.Connection) -> int:
+    return database.execute("SELECT max(number) FROM changes").fetchone()[0] or 0
+
+
+def _microseconds(seconds: float) -> int:
+    return int(1_000_000 * seconds)
+
+
+def _cursor(number: int) -> str:
+    return "{}-{}".format(*divmod(number, 1000))
+
+
+def _number(cursor: str) -> int:
+    milliseconds, _, rest = cursor.partition("-")
+    return 1000 * int(milliseconds) + int(rest)

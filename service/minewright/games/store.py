@@ -1,32 +1,74 @@
-"""What a store of games must do. It knows nothing of the rules."""
+"""What a store of games must do. It knows nothing of the rules, and a race is to it one more game.
 
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+A store has a number of slots. To find room it drops finished games, oldest first, and then the oldest game of whichever
+client holds the most slots. It never drops one that is KEPT.
+"""
 
-Saved: TypeAlias = Literal["saved", "stale", "full"]
+from typing import NamedTuple, Protocol
+
+KEPT, FINISHED = "kept", "finished"
+RESULTS = "results"  # the name that changes when a result is added
+RESULT_SECONDS = 48 * 3600
+CHANGES_AT_ONCE = 2000
+CHANGES_KEPT = 2 * CHANGES_AT_ONCE
+CLAIMED_AT_ONCE = 50
+CLAIM_SECONDS = 5
+FIRST_CURSOR = "0-0"
 
 
-class Save(NamedTuple):
+class Write(NamedTuple):
     name: str
-    old: bytes | None  # the record that this replaces; None for a new game
-    new: bytes
-    now: float
-    expires_at: float  # the same in every save of a game
-    slots: int  # that the game takes from now on
-    more_slots: int  # how many of those it did not have
-    max_slots: int  # of all the games that have not expired
-    page: bytes = b""  # to add to the game's pages
+    old: bytes | None  # the record that this replaces; None if there must be none
+    new: bytes | None  # None deletes it
+    expires_at: float = 0  # the same in every write of a game
+    slots: int = 0
+    holder: str = KEPT  # KEPT, FINISHED or a client
+    age: float = 0  # a time, which orders a holder's games. For KEPT it is `expires_at`
+    due: float = 0  # when to look at it again, though no one asks; 0 for never
+    page: bytes = b""  # to add to its pages
+    result: bytes = b""  # to add to the results
+
+
+class Full(Exception):
+    def __init__(self, room_at: float) -> None:
+        self.room_at = room_at  # when enough kept games will have expired
 
 
 class Store(Protocol):
-    """Each method raises a ServiceError, `unavailable`, if the store cannot be used."""
+    """Each method raises a ServiceError, `unavailable`, if the store cannot be used.
+
+    A cursor is `<milliseconds>-<number>`, so it stays in order though a store is lost or replaced.
+    """
+
+    max_slots: int
 
     async def load(self, name: str) -> bytes | None:
         """The game's record. One that has expired may linger."""
 
-    async def pages(self, name: str) -> list[bytes]:
+    async def pages(self, name: str, first: int = 0) -> list[bytes]:
         """The game's pages, in the order in which they were saved."""
 
-    async def save(self, save: Save) -> Saved:
-        """All or nothing: `stale` unless the stored record is `old`, and `full` if the slots cannot be had."""
+    async def save(self, writes: list[Write], now: float) -> bool:
+        """All or nothing. False unless each stored record is `old`. Raises Full if the slots cannot be had."""
+
+    async def claim_due(self, now: float) -> list[str]:
+        """Some games that are due, which includes all of version 1. Each comes due again unless it is written."""
+
+    async def count(self, now: float) -> tuple[int, int]:
+        """Forget some games that have expired. Gives how many games are left, and their slots."""
+
+    async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:
+        """The next results, each with its cursor."""
+
+    async def changes(self, after: str | None) -> tuple[str, list[str]]:
+        """A cursor, and the names that were written or dropped up to it. This may wait a moment for some.
+
+        With no `after` it gives only the cursor. If there are CHANGES_AT_ONCE names, some may have been missed.
+        """
 
     def close(self) -> None: ...
+
+
+def results_kept(max_slots: int) -> int:
+    """Only a client that deletes its games as they end can get this many within RESULT_SECONDS."""
+    return 2 * max(max_slots, 25_000)

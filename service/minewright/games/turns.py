@@ -1,4 +1,4 @@
-"""Taking a request's moves, and what a player is told. Nothing here waits.
+"""Taking a request's moves, and playing them. Nothing here waits.
 
 A refusal must follow from what the player can see, and so must the time that it takes: one that depended on the layout
 would let them try a cell and take it back. So moves are checked, then stored, and only then played.
@@ -6,9 +6,7 @@ would let them try a cell and take it back. So moves are checked, then stored, a
 
 import math
 import time
-from collections.abc import Sequence
-from datetime import UTC, datetime
-from hashlib import blake2b
+from itertools import islice
 
 import msgspec
 from msgspec.structs import replace
@@ -16,118 +14,148 @@ from msgspec.structs import replace
 from minewright.engine.board_id import pack_bits
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest
-from minewright.engine.playing.game import MAX_MOVES, Move, check_moves_fit
+from minewright.engine.playing.game import MAX_MOVES, check_moves_fit
+from minewright.engine.playing.guesses import Guesses
 from minewright.engine.playing.resumed import ResumedGame
 from minewright.errors import ServiceError
-from minewright.games.record import MOVE_BYTES, Record, pack_moves, unpack_moves
-from minewright.schemas.games import GameResult, GameState, MovesAnswer, MovesRequest
+from minewright.games.ids import digest
+from minewright.games.record import MOVE_BYTES, Record, Turn
+from minewright.schemas.games import MAX_NAME_LENGTH, Ending, MovesRequest
 
-_MOVES_PER_SLOT = 2000  # 14 KB
-_COUNTING_SECONDS = 1.0  # of processor time, for one request
+SLOT_BYTES = 2000 * MOVE_BYTES
+KEYS_KEPT = 100
+QUICK_SIZE = 1500  # cells and moves together: about 2 ms, if one move opens every cell
 
 
-def slots_for(cells: int, moves: int) -> int:
+def size_of(record: Record) -> int:
+    """About what it costs to take the game up, in cells."""
+    listed = record.shape and record.shape.neighbours
+    return record.width * record.height + (sum(map(len, listed)) // 2 if listed else 0)
+
+
+def slots_for(record: Record, history_bytes: int) -> int:
     """A game has room from the start for two moves a cell, so that a full store stops no ordinary game."""
-    return math.ceil(min(max(2 * cells, moves), MAX_MOVES) / _MOVES_PER_SLOT)
+    expected = min(2 * record.width * record.height, MAX_MOVES) * MOVE_BYTES
+    shape = record.shape if record.shape and (record.shape.mask or record.shape.neighbours) else None
+    return math.ceil((max(expected, history_bytes) + (len(msgspec.msgpack.encode(shape)) if shape else 0)) / SLOT_BYTES)
+
+
+def check_length(field: str, text: str | None, most: int) -> None:
+    if text is not None and not 1 <= len(text) <= most:
+        raise InvalidRequest(f"{field} must be 1 to {most} characters, not {len(text):,}.", field)
 
 
 def request_digest(request: MovesRequest) -> bytes:
-    moves = [(move.action, move.row, move.col) for move in request.moves]
-    return blake2b(msgspec.json.encode((request.after, moves)), digest_size=16).digest()
+    """What tells that a request has been sent before."""
+    if request.key is not None and request.after is not None:
+        raise InvalidRequest("key takes the place of after: give one or the other.", "key")
+    if request.key == "":
+        raise InvalidRequest("key is empty: give text that is new for each request.", "key")
+    if request.key:
+        return digest(msgspec.json.encode(request.key))
+    if request.after is None:
+        raise InvalidRequest("after is missing: give the game's count of moves, or a key.", "after")
+    return digest(msgspec.json.encode((request.after, [(move.action, move.row, move.col) for move in request.moves])))
 
 
 def check_request(record: Record, request: MovesRequest, now: float) -> None:
     made, moves = record.snapshot.moves, request.moves
-    if record.finished:
-        raise ServiceError("out_of_step", "The game has ended, and takes no more moves.")
-    if record.is_closed(now):
-        raise ServiceError("out_of_step", "The day has ended and its board is public, so the game takes no more moves.")
-    if request.after != made:
+    check_length("by", request.by, MAX_NAME_LENGTH)
+    if record.ending or now >= record.deadline:
+        why = "" if record.ending not in (None, "time") else " Its time ran out."
+        raise ServiceError("out_of_step", f"The game has ended, and takes no more moves.{why}")
+    if record.race and not made and not 0 < record.began_at <= now:
+        raise ServiceError("out_of_step", "The race has not started: wait for its starts_at.")
+    if request.after not in (None, made):
         raise ServiceError("out_of_step", "after is not the game's count of moves: get the game, and go on.", "after")
     if not 1 <= len(moves) <= MAX_MOVES - made:
         raise InvalidRequest(
             f"moves must hold 1 to {MAX_MOVES - made:,} moves, not {len(moves):,}: a game has {MAX_MOVES:,} at most.",
             "moves",
         )
-    check_moves_fit(moves, record.width, record.height)
+    check_moves_fit(moves, record.width, record.height, record.shape)
     if not made and (moves[0].action != "reveal" or record.start not in (None, Cell(moves[0].row, moves[0].col))):
         raise InvalidRequest(f"The first move must reveal {record.start or 'a cell'}.", "moves[0]")
 
 
-def take(record: Record, moves: Sequence[Move], digest: bytes, now: float) -> Record:
-    """The record with moves waiting, which `check_request` has passed. Nothing here looks at the layout."""
-    began_at = record.began_at if record.snapshot.moves else now
+def take(record: Record, request: MovesRequest, request_id: bytes, now: float) -> Record:
+    """The record with the moves unplayed. `check_request` has passed them. Nothing here looks at the layout."""
+    began_at = record.began_at or now
     milliseconds = max(record.milliseconds, round(1000 * (now - began_at)))  # a replica's clock may be behind
+    turn = Turn.of(request.moves, milliseconds, request.by)
+    history_bytes = record.history_bytes + len(msgspec.msgpack.encode(turn))
+    keys = record.keys
+    if request.key:
+        keys = dict(islice(keys.items(), int(len(keys) >= KEYS_KEPT), None)) | {request_id: record.snapshot.moves}
     return replace(
         record,
-        slots=max(record.slots, slots_for(record.width * record.height, record.snapshot.moves + len(moves))),
+        slots=max(record.slots, slots_for(record, history_bytes)),
         began_at=began_at,
-        milliseconds=milliseconds,
-        last_request=digest,
-        waiting=pack_moves(moves, milliseconds),
+        history_bytes=history_bytes,
+        last_request=request_id,
+        keys=keys,
+        unplayed=turn,
     )
 
 
-def play(record: Record) -> tuple[Record, ResumedGame]:
-    """Play the moves that are waiting. Where guesses stand, this gives the same every time."""
-    game, deadline = record.resume(), time.thread_time() + _COUNTING_SECONDS
-    for move in unpack_moves(record.waiting):
-        game.push_checked(move)
-        if game.status != "playing" or (record.guesses != "stand" and time.thread_time() > deadline):
-            break
-    played = replace(
-        record,
-        layout=record.layout if record.guesses == "stand" else pack_bits(game.board.layout),
-        snapshot=game.snapshot(),
-        finished=game.status != "playing",
-        latest_moves=record.latest_moves + record.waiting[: MOVE_BYTES * len(game.moves)],
-        waiting=b"",
-    )
-    return played, game
+class Playing:
+    """A turn that is being played on a record's position."""
+
+    def __init__(self, record: Record, turn: Turn, guesses: Guesses) -> None:
+        self._record, self._turn, self._moves = record, turn, iter(turn.moves)
+        self._useful_moves = record.useful_moves
+        self.game = record.resume(guesses)
+
+    def advance(self, seconds: float = math.inf) -> bool:
+        """Play at least one move, and more for about this much processor time. True once none is left to play."""
+        stop_at = time.thread_time() + seconds
+        for move in self._moves:
+            self._useful_moves += self.game.push_checked(move) and move.action != "flag"
+            if self.game.status != "playing":
+                break
+            if seconds < math.inf and time.thread_time() > stop_at:
+                return False
+        return True
+
+    def played(self) -> Record:
+        """The record after the moves so far. Any others are dropped."""
+        record, game = self._record, self.game
+        forgiven = bool(game.forgiven) or self._turn.forgiven
+        turn = Turn(self._turn.packed[: MOVE_BYTES * len(game.moves)], self._turn.by, forgiven)
+        ending: Ending | None = None if game.status == "playing" else "cleared" if game.status == "won" else "mine"
+        return replace(
+            record,
+            layout=record.layout if record.guesses == "stand" else pack_bits(game.board.layout),
+            first_click=game.board.first_click,
+            snapshot=game.snapshot(),
+            progress=game.progress,
+            useful_moves=self._useful_moves,
+            milliseconds=turn.milliseconds,
+            ending=ending,
+            ended_at=record.began_at + turn.milliseconds / 1000 if ending else 0,
+            turns=[*record.turns, turn],
+            last_by=turn.by,
+            last_forgiven=forgiven,
+            unplayed=None,
+        )
 
 
-def moves_answer(record: Record, game: ResumedGame | None, pages: list[bytes], now: float) -> bytes:
-    """The answer to the record's last request. `game` is its game, if that is at hand."""
-    game = game or record.resume()
-    answer = MovesAnswer(
-        status=game.status,
-        moves=record.snapshot.moves,
-        changed=game.changes(record.snapshot),
-        mines_left=game.mines_left,
-        seconds=record.milliseconds / 1000,
-        commitment=record.commitment,
-        result=_result(record, game, pages, now),
-    )
-    return msgspec.json.encode(answer)
+def replay(record: Record, turn: Turn) -> tuple[Record, ResumedGame]:
+    """Play a turn under normal rules, which gives the same on every replica.
+
+    A game's latest layout fits all that it has shown, so this also repeats any turn of a forgiving game.
+    """
+    playing = Playing(record, turn, "stand")
+    playing.advance()
+    return playing.played(), playing.game
 
 
-def game_state(name: str, record: Record, pages: list[bytes], now: float) -> bytes:
-    game = record.resume() if record.snapshot.moves else None
-    state = GameState(
-        id=name + record.token,
-        width=record.width,
-        height=record.height,
-        mines=record.mines,
-        player=record.player,
-        guesses=record.guesses,
-        flags_protect=record.flags_protect,
-        daily=record.daily,
-        expires_at=datetime.fromtimestamp(record.expires_at, UTC),
-        status=game.status if game else "ready",
-        start=record.start,
-        view=game.view if game else ["?" * record.width] * record.height,
-        mines_left=game.mines_left if game else record.mines,
-        moves=record.snapshot.moves,
-        seconds=record.milliseconds / 1000,
-        commitment=record.commitment,
-        result=_result(record, game, pages, now) if game else None,
-    )
-    return msgspec.json.encode(state)
-
-
-def _result(record: Record, game: ResumedGame, pages: list[bytes], now: float) -> GameResult | None:
-    if not record.finished:
+def play_quickly(record: Record, turn: Turn) -> tuple[Record, ResumedGame] | None:
+    """Play a turn that is small and needs no count of layouts. None for any other."""
+    if size_of(record) + turn.count > QUICK_SIZE:
         return None
-    board, salt = (None, None) if now < record.sealed_until else (game.board.id, record.salt)
-    moves = unpack_moves(b"".join([*pages, record.latest_moves]))
-    return GameResult(board, salt, moves, game.outcome(record.milliseconds / 1000 or None))
+    if record.guesses == "strict" and any(move.action != "flag" for move in turn.moves):
+        return None
+    played, game = replay(record, turn)
+    hit_a_mine = played.ending == "mine" or played.snapshot.hit != record.snapshot.hit
+    return None if record.guesses != "stand" and hit_a_mine else (played, game)

@@ -1,4 +1,4 @@
-"""Games that the server holds."""
+"""Games that the server holds, and the feed of their results."""
 
 import datetime
 from typing import Annotated, Literal, TypeAlias
@@ -6,15 +6,34 @@ from typing import Annotated, Literal, TypeAlias
 from msgspec import Struct
 
 from minewright.engine.cell import Cell
-from minewright.engine.playing.game import MAX_MOVES, Change, Move, Outcome
+from minewright.engine.playing.game import MAX_LIVES, MAX_MOVES, Change, Move, Outcome
 from minewright.engine.playing.guesses import Guesses
+from minewright.engine.shape import Shape
 from minewright.engine.spec import SpecRequest
 from minewright.schemas.common import Difficulty, Request, about
-from minewright.schemas.daily import DailyDifficulty
+from minewright.schemas.daily import DailyDifficulty, DailyTimezone
 
 MAX_PLAYER_LENGTH = 128
+MAX_NAME_LENGTH = 32
+MAX_TIME_LIMIT = 24 * 3600
+SHORTEST_TIME_LIMIT = 0.001
+RESULTS_AT_ONCE = 1000
 
 GameStatus: TypeAlias = Literal["ready", "playing", "won", "lost"]
+Ending: TypeAlias = Literal["cleared", "mine", "resigned", "time"]
+
+Player = Annotated[
+    str | None,
+    about(
+        "Your own name for the player. It needs an API key if the server has any. A sealed daily must have one.",
+        minLength=1,
+        maxLength=MAX_PLAYER_LENGTH,
+    ),
+]
+Lives = Annotated[
+    int | None, about("How many mines it takes to lose the game. 1 by default.", minimum=1, maximum=MAX_LIVES)
+]
+FlagsProtect = Annotated[bool | None, about("Whether reveals and cascades pass flags by. False by default.")]
 
 
 class DailyChoice(Request, kw_only=True):
@@ -22,33 +41,44 @@ class DailyChoice(Request, kw_only=True):
 
     series: Annotated[str | None, about("A name from `/v1/series`; `classic` by default.")] = None
     difficulty: DailyDifficulty = None
+    timezone: DailyTimezone = None
 
 
 class GameRequest(SpecRequest, kw_only=True):
-    """A spec, or `daily`. Without `first_click`, a spec's board is dealt on the first move, wherever that is."""
+    """A spec, `board` or `daily`. Without `first_click`, a spec's board is dealt on the first move."""
 
+    board: Annotated[str | None, about("A board's id, in place of a spec. Its first click is the `start`.")] = None
     daily: Annotated[DailyChoice | None, about("In place of a spec.")] = None
-    player: Annotated[
-        str | None,
-        about(
-            "Whose game it is. A sealed daily needs this, and this needs an API key if the server has any.",
-            minLength=1,
-            maxLength=MAX_PLAYER_LENGTH,
-        ),
-    ] = None
+    player: Player = None
     guesses: Annotated[
         Guesses | None,
         about("`stand` (default); `forgive` spares a forced guess; `strict` also makes a needless one a mine."),
     ] = None
-    flags_protect: Annotated[bool | None, about("Whether reveals and cascades pass flags by. False by default.")] = None
+    flags_protect: FlagsProtect = None
+    lives: Lives = None
+    time_limit: Annotated[
+        float | None,
+        about(
+            "Seconds from the first move until the game is lost. There is no limit by default.",
+            minimum=SHORTEST_TIME_LIMIT,
+            maximum=MAX_TIME_LIMIT,
+        ),
+    ] = None
 
 
 class MovesRequest(Request, kw_only=True):
-    """The next moves of a game. The last request can be sent again, and gets the same answer."""
+    """The next moves of a game. Give `after` or `key`. A request that is sent again gets the same answer."""
 
-    after: Annotated[int, about("The game's `moves`, as the client last saw it.", minimum=0)]
+    after: Annotated[int | None, about("The game's `moves`, as the client last saw it.", minimum=0)] = None
+    key: Annotated[
+        str | None,
+        about("For playing together: any text that is new for each request. Its moves come after all others."),
+    ] = None
+    by: Annotated[
+        str | None, about("Who makes these moves. Watchers see it.", minLength=1, maxLength=MAX_NAME_LENGTH)
+    ] = None
     moves: Annotated[
-        list[Move], about("In order. The server's clock takes the place of any `at`.", minItems=1, maxItems=MAX_MOVES)
+        list[Move], about("In order. The server sets each one's `at` and `by`.", minItems=1, maxItems=MAX_MOVES)
     ]
 
 
@@ -59,58 +89,117 @@ class GameDay(Struct, frozen=True):
     difficulty: Annotated[Difficulty | None, about("The preset; null for a series of a custom size.")]
     date: Annotated[datetime.date, about("The day, in the series' time zone.")]
     ends_at: Annotated[
-        datetime.datetime, about("When the day ends. A sealed board that players share takes no move after that.")
+        datetime.datetime, about("When the day ends. A game on a sealed board that players share is then lost.")
     ]
 
 
-class GameResult(Struct):
-    """A finished game."""
-
-    board: Annotated[str | None, about("The id of the final layout. Null while its day is sealed.")]
-    salt: Annotated[str | None, about("What opens `commitment`. Null while the day is sealed, or if there is none.")]
-    moves: Annotated[list[Move], about("Every move that was accepted, with its `at`.")]
-    outcome: Annotated[Outcome, about("As from `/v1/replays`.")]
-
-
-_Status = Annotated[GameStatus, about("`ready` until the first move.")]
+Status = Annotated[GameStatus, about("`ready` until the first move.")]
+HowItEnded = Annotated[Ending | None, about("How the game ended; null until then.")]
+Progress = Annotated[float, about("The share of safe cells that are revealed, from 0 to 1.")]
+Seconds = Annotated[float, about("By the server's clock, from the start to the last move, or to the end.")]
+TooFast = Annotated[
+    bool, about("Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it.")
+]
+WatchId = Annotated[str, about("Stands for the game's `id` in any GET. It cannot be used to play.")]
 _Moves = Annotated[int, about("How many moves have been accepted.")]
-_MinesLeft = Annotated[int, about("Mines less flags; may be negative.")]
-_Seconds = Annotated[float, about("By the server's clock, from the first move to the last.")]
+_MinesLeft = Annotated[int, about("Mines less flags and mines that were hit; may be negative.")]
+_LivesLeft = Annotated[int, about("The game is lost when a mine takes the last one.")]
 _Commitment = Annotated[
     str | None, about("The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`.")
 ]
-_Result = Annotated[GameResult | None, about("Null until the game ends.")]
+_Daily = Annotated[GameDay | None, about("Null unless it is a daily.")]
+_Race = Annotated[str | None, about("The id of its race, if it is in one.")]
+_HIDDEN = "A watcher gets null while others can still play the same hidden board."
+
+
+class GameResult(Struct, kw_only=True):
+    """A finished game. Once it has its `board`, it can be posted to `/v1/reviews` as it is."""
+
+    board: Annotated[str | None, about("The id of the final layout. Null until its sealed day or its race is over.")]
+    salt: Annotated[str | None, about("What opens `commitment`. Null while `board` is, or if there is none.")]
+    moves: Annotated[list[Move], about("Every move that was accepted, with its `at` and `by`.")]
+    outcome: Annotated[Outcome, about("As from `/v1/replays`.")]
+    too_fast: TooFast
+    seconds: Annotated[float | None, about("How long the game took. Null if that was under a millisecond.")]
+    lives: Annotated[int, about("How many lives it began with.")]
+    flags_protect: Annotated[bool, about("Whether reveals and cascades passed flags by.")]
+
+
+_Result = Annotated[GameResult | None, about(f"Null until the game ends. {_HIDDEN}")]
 
 
 class GameState(Struct, kw_only=True):
-    """A game as its player may see it."""
+    """A game as its player, or a watcher, may see it."""
 
-    id: Annotated[str, about("Cannot be guessed, and is all that is needed to play.")]
+    id: Annotated[str | None, about("Cannot be guessed, and is all that is needed to play. Null for a watcher.")]
+    watch_id: WatchId
     width: Annotated[int, about("Columns.")]
     height: Annotated[int, about("Rows.")]
     mines: Annotated[int, about("How many mines.")]
-    player: Annotated[str | None, about("Whose game it is.")]
+    shape: Annotated[Shape | None, about("Null for the classic board.")]
+    player: Annotated[
+        str | None, about("Whose game it is. A watcher gets null where the name would be enough to get the `id`.")
+    ]
     guesses: Annotated[Guesses, about("What becomes of a guess.")]
     flags_protect: Annotated[bool, about("Whether reveals and cascades pass flags by.")]
-    daily: Annotated[GameDay | None, about("Null unless it is a daily.")]
+    lives: Annotated[int, about("How many lives it began with.")]
+    time_limit: Annotated[float | None, about("Seconds from `started_at` until it is lost.")]
+    daily: _Daily
+    race: _Race
     expires_at: Annotated[datetime.datetime, about("When the server forgets it.")]
-    status: _Status
+    status: Status
+    ending: HowItEnded
+    started_at: Annotated[datetime.datetime | None, about("When its clock started; null until then.")]
+    ended_at: Annotated[datetime.datetime | None, about("When it ended; null until then.")]
     start: Annotated[Cell | None, about("The cell that the first move must reveal; null where any will do.")]
-    view: Annotated[list[str], about("What the player sees: `0`–`8`, `F` flagged, `?` covered.")]
+    view: Annotated[
+        list[str] | None, about(f"What the player sees: a number, `F` flag, `K` hit mine, `?` covered. {_HIDDEN}")
+    ]
     mines_left: _MinesLeft
+    lives_left: _LivesLeft
+    progress: Progress
     moves: _Moves
-    seconds: _Seconds
+    seconds: Seconds
     commitment: _Commitment
     result: _Result
 
 
 class MovesAnswer(Struct, kw_only=True):
-    """What moves did to a game."""
+    """What moves did to a game. A `moves` event holds the same."""
 
-    status: _Status
+    status: Status
     moves: _Moves
     changed: Annotated[list[Change], about("The cells that look different now, in row-major order.")]
     mines_left: _MinesLeft
-    seconds: _Seconds
+    lives_left: _LivesLeft
+    progress: Progress
+    forgiven: Annotated[bool, about("Whether a mine was moved to spare a forced guess among these moves.")]
+    by: Annotated[str | None, about("The request's `by`.")]
+    seconds: Seconds
     commitment: _Commitment
     result: _Result
+
+
+class ResultsQuery(Request, kw_only=True):
+    after: Annotated[str | None, about("The `next` of an earlier answer. Leave it out to start at the oldest.")] = None
+
+
+class EndedGame(Struct, kw_only=True):
+    """How a player's game ended."""
+
+    id: Annotated[str, about("The game's id.")]
+    player: Annotated[str, about("Whose game it was.")]
+    daily: _Daily
+    race: _Race
+    status: Annotated[Literal["won", "lost"], about("Won if it was cleared.")]
+    ending: Annotated[Ending, about("How it ended.")]
+    seconds: Seconds
+    ended_at: Annotated[datetime.datetime, about("When it ended.")]
+    too_fast: TooFast
+
+
+class Results(Struct):
+    """Games with a `player` that have ended. Each is listed once, and kept for 48 hours."""
+
+    results: Annotated[list[EndedGame], about(f"Oldest first, and {RESULTS_AT_ONCE:,} at most.")]
+    next: Annotated[str, about("Send this as `after` to get the results that follow.")]

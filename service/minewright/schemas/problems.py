@@ -9,6 +9,7 @@ from minewright.schemas.common import about
 Code: TypeAlias = Literal[
     "malformed_request",
     "unauthorized",
+    "read_only",
     "not_found",
     "not_yet_published",
     "method_not_allowed",

@@ -1,40 +1,27 @@
-"""Games that the server holds."""
+"""Games that the server holds, and the feed of their results."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
 from typing import Annotated
 
-from litestar import Litestar, Router, get, post
-from litestar.datastructures import State
+from litestar import Router, delete, get, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody, PathParameter
+from litestar.response import ServerSentEvent
 
-from minewright.api.access import came_through_proxy, check_key
-from minewright.api.requests import ApiRequest
+from minewright.api.access import came_through_proxy, check_key, needs_key
+from minewright.api.held_games import GamesState, charged_to, hold_games
+from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
-from minewright.games.dealer import Dealer
-from minewright.games.keeper import Keeper
-from minewright.games.redis_store import RedisStore
-from minewright.games.sqlite_store import SqliteStore, state_folder
-from minewright.schemas.games import GameRequest, GameState, MovesAnswer, MovesRequest
+from minewright.engine.playing.review import Review
+from minewright.errors import ServiceError
+from minewright.games.events import GameEvents
+from minewright.games.results import read_results
+from minewright.schemas.games import GameRequest, GameState, MovesAnswer, MovesRequest, Results, ResultsQuery
 
-_PRIVATE = {"cache-control": "no-store"}
 _GameId = Annotated[str, PathParameter(name="id", description="The game's `id`.")]
+_EitherId = Annotated[str, PathParameter(name="id", description="The game's `id`, or its `watch_id`.")]
 
-
-class GamesState(State):
-    games: Keeper
-
-
-@asynccontextmanager
-async def lifespan(app: Litestar) -> AsyncIterator[None]:
-    """This comes after the lifespan of daily.py, whose services it takes."""
-    settings, redis = app.state.settings, app.state.backend.redis
-    store = RedisStore(redis) if redis else SqliteStore(state_folder(settings.state_dir))
-    app.state.games = Keeper(settings, store, Dealer(app.state.calendar, app.state.dailies.summary))
-    with closing(app.state.games):
-        yield
+lifespan = hold_games
 
 
 @post(
@@ -42,7 +29,7 @@ async def lifespan(app: Litestar) -> AsyncIterator[None]:
     status_code=200,
     summary="Start a game",
     example={"difficulty": "beginner", "guesses": "forgive"},
-    errors=["unauthorized", "search_exhausted"],
+    errors=["unauthorized", "search_exhausted", "unreadable_board", "too_complex"],
     job=False,
 )
 async def start_game(
@@ -51,13 +38,15 @@ async def start_game(
     """The server holds the layout. On a sealed daily, a player who asks again gets the same game."""
     if data.player is not None:
         check_key(request, "Naming a player", "player")
-    return Reply(await state.games.start(data, came_through_proxy(request), work.result), headers=_PRIVATE)
+    return Reply(await state.games.start(data, work, came_through_proxy(request)))
 
 
-@get("/v1/games/{id:str}", summary="Get a game", errors=["unavailable"])
-async def get_game(game_id: _GameId, request: ApiRequest, state: GamesState) -> Reply[GameState]:
-    """What its player may see of it, with the result once it has ended."""
-    return Reply(await state.games.show(game_id, came_through_proxy(request)), headers=_PRIVATE)
+@get("/v1/games/{id:str}", summary="Get a game", job=False)
+async def get_game(
+    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+) -> Reply[GameState]:
+    """What its player or a watcher may see of it, with the result once it has ended."""
+    return Reply(await state.games.show(either_id, work, came_through_proxy(request)))
 
 
 @post(
@@ -65,14 +54,78 @@ async def get_game(game_id: _GameId, request: ApiRequest, state: GamesState) -> 
     status_code=200,
     summary="Make moves in a game",
     example={"after": 0, "moves": [{"action": "reveal", "row": 4, "col": 4}]},
-    errors=["out_of_step", "search_exhausted"],
+    errors=["out_of_step", "read_only", "search_exhausted", "too_complex"],
     job=False,
 )
 async def make_moves(
     game_id: _GameId, data: JSONBody[MovesRequest], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
 ) -> Reply[MovesAnswer]:
     """Moves after the one that ends the game are dropped. If no answer comes, send the same request again."""
-    return Reply(await state.games.move(game_id, data, came_through_proxy(request), work.result), headers=_PRIVATE)
+    return Reply(await state.games.move(game_id, data, work, came_through_proxy(request)))
 
 
-router = Router("/", tags=["games"], route_handlers=[start_game, get_game, make_moves])
+@post("/v1/games/{id:str}/resign", status_code=200, summary="Resign a game", errors=["read_only"], job=False)
+async def resign_game(
+    game_id: _GameId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+) -> Reply[GameState]:
+    """The game is lost. One that has already ended does not change."""
+    return Reply(await state.games.resign(game_id, work, came_through_proxy(request)))
+
+
+@delete("/v1/games/{id:str}", summary="Delete a game", errors=["out_of_step", "read_only"], job=False)
+async def delete_game(game_id: _GameId, state: GamesState, work: NamedDependency[Work]) -> None:
+    """It is safe to repeat. A game of a race or a sealed day cannot be deleted, as it is the player's one attempt."""
+    await state.games.delete(game_id, work)
+
+
+@get("/v1/games/{id:str}/review", summary="Review a finished game", errors=["out_of_step", "unauthorized"])
+async def review_held_game(
+    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+) -> Reply[Review]:
+    """As `/v1/reviews`. A review shows where mines are, so it needs a key while the game's board is hidden."""
+    task, is_hidden = await state.games.review(either_id, work, came_through_proxy(request))
+    if is_hidden and not request.settings.keys:
+        raise ServiceError("out_of_step", "The board is still hidden: ask again when its day or its race is over.")
+    if is_hidden:
+        check_key(request, "The review of a board that is still hidden")
+    return await work.answer(task)
+
+
+@get("/v1/games/{id:str}/events", summary="Watch a game", media_type="text/event-stream", job=False)
+async def watch_game(
+    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+) -> ServerSentEvent:
+    """Server-sent events. First comes `game`, with the game. Then each request brings `moves`, with its answer. Last
+    comes `end`, with the game. If the stream closes before that, open it again."""
+    held = await state.games.find(either_id, work.call, came_through_proxy(request), only_watching=True)
+    work.stream(held.record.slots)  # a large game's events take more memory
+    events = GameEvents(state.games, either_id, held, charged_to(work.client, state))
+    return await state.streams.open(either_id, events)
+
+
+@get("/v1/results", summary="List the games that have ended", guards=[needs_key], job=False, waits=True)
+async def list_results(
+    params: Query[ResultsQuery], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+) -> Reply[Results]:
+    """Each game with a `player` is listed once, when it ends. Send `Prefer: wait=N` to wait for the next one."""
+    if wait := request.wait if b"wait" in request.header(b"prefer").lower() else 0:
+        work.stream()
+    return Reply(
+        await read_results(state.games.storage.store, state.changes, params.after, wait, state.stopping.is_set)
+    )
+
+
+router = Router(
+    "/",
+    tags=["games"],
+    route_handlers=[
+        start_game,
+        get_game,
+        make_moves,
+        resign_game,
+        delete_game,
+        review_held_game,
+        watch_game,
+        list_results,
+    ],
+)

@@ -7,6 +7,7 @@ from litestar.datastructures import State
 
 from minewright.api import metrics
 from minewright.api.access import needs_key
+from minewright.api.held_games import update_gauges
 from minewright.api.responses import Reply
 from minewright.errors import ServiceError
 from minewright.schemas.service import PRESETS_AND_LIMITS, Health, Presets
@@ -38,6 +39,7 @@ async def check_readiness(state: State) -> Health:
 async def get_metrics(state: State) -> Reply[str]:
     """In Prometheus's text format."""
     state.backend.update_gauges()
+    await update_gauges(state.games.storage.store)
     return Reply(await asyncio.to_thread(metrics.report), "thread", media_type="text/plain; version=0.0.4")
 
 

@@ -1,0 +1,160 @@
+"""Server-sent events. The streams of one id share a channel, so each event is worked out and encoded once."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import AsyncIterator
+
+from litestar.response import ServerSentEvent, ServerSentEventMessage
+
+from minewright.errors import ServiceError
+from minewright.games.changes import Changes, Listener
+from minewright.games.events import Event, Source
+from minewright.logs import log
+
+KEEP_ALIVE_SECONDS = 6
+_LOOK_SECONDS = 30  # for what is never announced: a game that expires, or is lost with its store
+_RETRY_SECONDS = 0.5
+_PIECE_BYTES = 32_768
+_MOST_PIECES = 500  # waiting for one stream
+_MOST_BYTES = 8 * 2**20
+
+
+class _Piece(ServerSentEventMessage):
+    """Part of an encoded event. A connection buffers a copy of what it is given, so a large event goes in parts."""
+
+    def __init__(self, encoded: bytes) -> None:
+        self.encoded = encoded
+
+    def encode(self) -> bytes:
+        return self.encoded
+
+
+_KEEP_ALIVE = _Piece(ServerSentEventMessage(data=None, comment="alive", sep="\n").encode())
+
+
+def _pieces(events: list[Event]) -> list[_Piece]:
+    text = b"".join(ServerSentEventMessage(event.data, event.name, event.id, sep="\n").encode() for event in events)
+    return [_Piece(text[start : start + _PIECE_BYTES]) for start in range(0, len(text), _PIECE_BYTES)]
+
+
+class _Stream:
+    def __init__(self) -> None:
+        self._waiting: deque[_Piece] = deque()
+        self._bytes, self._closed = 0, False
+        self._ready = asyncio.Event()
+
+    def put(self, pieces: list[_Piece]) -> None:
+        """This never waits. A client that has fallen behind is dropped, and gets the whole state when it returns."""
+        if len(self._waiting) > _MOST_PIECES or self._bytes > _MOST_BYTES:
+            self._waiting.clear()
+            self.close()
+        if not self._closed:
+            self._waiting += pieces
+            self._bytes += sum(len(piece.encoded) for piece in pieces)
+            self._ready.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self._ready.set()
+
+    async def messages(self) -> AsyncIterator[_Piece]:
+        while self._waiting or not self._closed:
+            if self._waiting:
+                self._bytes -= len(self._waiting[0].encoded)
+                yield self._waiting.popleft()
+                continue
+            self._ready.clear()
+            timer = asyncio.get_running_loop().call_later(KEEP_ALIVE_SECONDS, self.put, [_KEEP_ALIVE])
+            try:
+                await self._ready.wait()
+            finally:
+                timer.cancel()
+
+
+class _Channel:
+    def __init__(self, source: Source, changes: Changes) -> None:
+        self.streams: set[_Stream] = set()
+        self.users = 0  # its streams, and requests that are about to have one
+        self._source, self._changes, self._listener = source, changes, Listener()
+        self._lock = asyncio.Lock()
+        self._opening: list[_Piece] = []
+        self._task = asyncio.create_task(self._follow())
+
+    async def join(self, stream: _Stream) -> None:
+        async with self._lock:
+            if not self._source.rest_seconds:
+                await self._catch_up()
+            if len(self._opening) <= 1:  # a large one is shared until there is news
+                self._opening = _pieces(await self._source.opening())
+            stream.put(self._opening)
+            self.streams.add(stream)
+            if self._source.is_over or self._task.done():
+                stream.close()
+
+    def close(self) -> None:
+        self._task.cancel()
+        self._changes.forget(self._listener)
+        for stream in self.streams:
+            stream.close()
+
+    async def _follow(self) -> None:
+        try:
+            while not self._source.is_over:
+                self._changes.listen(self._listener, self._source.names)
+                await self._listener.wait(min(_LOOK_SECONDS, max(0.01, self._source.next_look - time.time())))
+                try:
+                    async with self._lock:
+                        await self._catch_up()
+                    await asyncio.sleep(self._source.rest_seconds)
+                except ServiceError as error:
+                    if error.code == "not_found":
+                        break
+                    await asyncio.sleep(_RETRY_SECONDS)
+                    self._listener.wake(self._listener.names)
+        except Exception:
+            log.exception("A stream of events failed.")
+        self.close()
+
+    async def _catch_up(self) -> None:
+        if pieces := _pieces(await self._source.news(self._listener.take_changed())):
+            self._opening = []
+            for stream in self.streams:
+                stream.put(pieces)
+        if self._source.is_over:
+            for stream in self.streams:
+                stream.close()
+
+
+class Streams:
+    def __init__(self, changes: Changes) -> None:
+        self._changes = changes
+        self._channels: dict[str, _Channel] = {}
+        self._stopping = False
+
+    async def open(self, channel_id: str, source: Source) -> ServerSentEvent:
+        """The stream lasts no longer than the request's task."""
+        channel = self._channels.get(channel_id) or self._channels.setdefault(
+            channel_id, _Channel(source, self._changes)
+        )
+        stream, task = _Stream(), asyncio.current_task()
+        assert task is not None
+        channel.users += 1
+        task.add_done_callback(lambda _: self._leave(channel_id, channel, stream))
+        await channel.join(stream)
+        if self._stopping:
+            stream.close()
+        return ServerSentEvent(stream.messages())
+
+    def stop(self) -> None:
+        """Clients then reconnect, and reach another replica."""
+        self._stopping = True
+        for channel in self._channels.values():
+            channel.close()
+
+    def _leave(self, channel_id: str, channel: _Channel, stream: _Stream) -> None:
+        channel.streams.discard(stream)
+        channel.users -= 1
+        if not channel.users:
+            del self._channels[channel_id]
+            channel.close()

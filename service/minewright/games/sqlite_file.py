@@ -1,0 +1,90 @@
+"""The SQLite file of games: where it is, its tables, and copying it."""
+
+import os
+import sqlite3
+import time
+from contextlib import closing
+from pathlib import Path
+
+FILE = "games-v1.sqlite3"
+_BUSY_SECONDS = 5
+# `holders` keeps the sums of `entries`, so that a new game costs the same however many there are. Holder '' is all.
+_SETUP = """
+PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON; -- without it, macOS leaves a write in the drive's cache
+PRAGMA foreign_keys = ON;
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS games (name TEXT PRIMARY KEY, expires_at REAL, slots INTEGER, record BLOB);
+CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at, slots);
+CREATE TABLE IF NOT EXISTS pages (number INTEGER PRIMARY KEY, name TEXT REFERENCES games ON DELETE CASCADE, page BLOB);
+CREATE INDEX IF NOT EXISTS pages_by_game ON pages (name);
+CREATE TABLE IF NOT EXISTS changes (number INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE IF NOT EXISTS results (number INTEGER PRIMARY KEY, place INTEGER UNIQUE, result BLOB);
+
+CREATE TABLE IF NOT EXISTS entries (
+    name TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, slots INTEGER, holder TEXT, age REAL, due REAL
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS entries_by_age ON entries (holder, age);
+CREATE INDEX IF NOT EXISTS entries_due ON entries (due) WHERE due > 0;
+CREATE TABLE IF NOT EXISTS holders (holder TEXT PRIMARY KEY, games INTEGER, slots INTEGER) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS holders_by_slots ON holders (slots);
+CREATE TRIGGER IF NOT EXISTS entry_added AFTER INSERT ON entries BEGIN
+    INSERT INTO holders VALUES (new.holder, 1, new.slots), ('', 1, new.slots)
+    ON CONFLICT (holder) DO UPDATE SET games = games + 1, slots = slots + new.slots;
+END;
+CREATE TRIGGER IF NOT EXISTS entry_removed AFTER DELETE ON entries BEGIN
+    UPDATE holders SET games = games - 1, slots = slots - old.slots WHERE holder IN (old.holder, '');
+    DELETE FROM holders WHERE holder = old.holder AND games = 0;
+END;
+-- A game of version 1 has no entry. It is kept, and due at once, until it has been read and written again.
+INSERT INTO entries
+SELECT name, slots, 'kept', expires_at, 1 FROM games WHERE name NOT IN (SELECT name FROM entries);
+COMMIT;
+"""
+
+
+def state_folder(setting: str) -> Path:
+    home = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.local/state"
+    return Path(os.path.expanduser(setting or Path(home, "minewright")))  # noqa: PTH111 (never raises)
+
+
+def exists(folder: Path) -> bool:
+    return os.path.exists(folder / FILE)  # noqa: PTH110 (never raises)
+
+
+def connect(folder: Path) -> sqlite3.Connection:
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    if not exists(folder):
+        (folder / FILE).touch(0o600)  # it holds the layouts
+    database = sqlite3.connect(folder / FILE, _BUSY_SECONDS, isolation_level=None)
+    try:
+        _use_write_ahead_log(database)
+        database.executescript(_SETUP)
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
+
+
+def back_up(folder: Path, copy: Path) -> None:
+    """Write every game to one new file, while servers go on. A plain copy would miss those that are in the log."""
+    copy.touch(0o600, exist_ok=False)
+    try:
+        with closing(sqlite3.connect(folder / FILE, _BUSY_SECONDS)) as database:
+            database.execute("VACUUM INTO ?", [str(copy)])
+    except BaseException:
+        copy.unlink()
+        raise
+
+
+def _use_write_ahead_log(database: sqlite3.Connection) -> None:
+    """For this one change SQLite does not wait its turn, and two processes may open a new file at once."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            database.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)

@@ -1,0 +1,177 @@
+"""Loading and saving records. A game changes only by swapping its whole record for the next.
+
+Loading brings a game up to date: it plays any unplayed moves, and ends a game whose time has run out. The save that
+ends a game also adds its result and tells its race, so each of those happens exactly once.
+"""
+
+import math
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import NamedTuple, Protocol, TypeVar
+
+from msgspec.structs import replace
+
+from minewright.engine.playing.resumed import ResumedGame
+from minewright.errors import ServiceError
+from minewright.games import answers, first_version, turns
+from minewright.games.record import RaceRecord, Record, Turn, decode, encode, encode_page
+from minewright.games.store import FINISHED, KEPT, Full, Store, Write
+from minewright.jobs.room import Busy
+
+Result = TypeVar("Result")
+
+RACE = "race-"  # and its id, is a race's name in the store
+_PAGE_TURNS, _PAGE_MOVES = 64, 256
+_STEP_SECONDS = 0.1  # of processor time
+_COUNTING_STEPS = 10  # for one request
+_UNPLAYED_SECONDS = 5  # after which the replica that stored a turn may have died
+
+
+class Call(Protocol):
+    """Calls a function on a thread, and charges a client for it."""
+
+    def __call__(self, function: Callable[[], Result], /) -> Awaitable[Result]: ...
+
+
+class Held(NamedTuple):
+    name: str
+    stored: bytes | None  # what the next save replaces
+    record: Record  # perhaps further on than `stored`
+    game: ResumedGame | None = None  # the record's, if it is at hand
+
+
+class HeldRace(NamedTuple):
+    id: str
+    stored: bytes | None
+    record: RaceRecord
+
+
+async def compute(call: Call, size: int, function: Callable[[], Result]) -> Result:
+    """`size` is the cells and moves that the function goes through."""
+    return function() if size <= turns.QUICK_SIZE else await call(function)
+
+
+def no_such(what: str) -> ServiceError:
+    return ServiceError("not_found", f"There is no such {what}. It may have expired, or been deleted.", "id")
+
+
+class Storage:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    async def load(self, name: str, call: Call, only_watching: bool = False) -> Held | None:
+        """The game as it stands now. A watcher leaves slow moves to the request that brought them."""
+        while (held := await self._read(name, call)) and time.time() < held.record.expires_at:
+            if current := await self.update(held, call, only_watching):
+                return current
+        return None
+
+    async def update(self, held: Held, call: Call, only_watching: bool = False) -> Held | None:
+        """Bring a game up to date. None if another request has changed it meanwhile."""
+        record, game = held.record, held.game
+        if record.race and not record.began_at and not record.ending and (race := await self.load_race(record.race)):
+            record = replace(record, began_at=race.record.starts_at)
+        if turn := record.unplayed:
+            # Any replica gets the same from playing a quick turn again, which costs less than a second save.
+            if quick := turns.play_quickly(record, turn):
+                record, game = quick
+            elif only_watching and time.time() < record.began_at + turn.milliseconds / 1000 + _UNPLAYED_SECONDS:
+                return held
+            else:
+                played = await self.save(Held(held.name, held.stored, *await _play_slowly(record, turn, call)))
+                return played and await self.update(played, call)
+        if not record.ending and time.time() >= record.deadline:
+            record = record.ended("time", record.deadline)
+        held = Held(held.name, held.stored, record, game)
+        if not record.ending or record.end_announced:
+            return held
+        try:
+            return await self.save(held)
+        except ServiceError as error:
+            if error.code != "unavailable":
+                raise
+            return held  # The end follows from what is stored, and the game is due, so it will be announced later.
+
+    async def save(self, held: Held, race: HeldRace | None = None) -> Held | None:
+        """Save a game, and perhaps a race with it. None if either is no longer as it was stored."""
+        name, record, page, result = held.name, held.record, b"", b""
+        if record.ending and not record.end_announced:
+            record = replace(record, end_announced=True)
+            result = answers.ended_json(name, record) if record.player else b""
+            if record.race and (race := await self.load_race(record.race)):
+                standing = answers.standing(race.record.seat_of(name).standing.name, name, record)
+                race = race._replace(record=race.record.with_standing(name, standing))
+        if len(record.turns) >= _PAGE_TURNS or sum(turn.count for turn in record.turns) >= _PAGE_MOVES:
+            record, page = replace(record, pages=record.pages + 1, turns=[]), encode_page(record.turns)
+        now = time.time()
+        write = _write(name, held.stored, encode(record), record, bool(record.player), record.ended_at)
+        writes = [write._replace(due=_due(record, now), page=page, result=result)]
+        if not await self._save([*writes, _race_write(race, now)] if race else writes, now):
+            return None
+        return Held(name, write.new, record, held.game)
+
+    async def delete(self, name: str, stored: bytes | None) -> bool:
+        return await self.store.save([Write(name, stored, None)], time.time())
+
+    async def pages(self, held: Held, first: int = 0) -> list[bytes]:
+        """Those that the record follows, though more may have been added since."""
+        wanted = held.record.pages - first
+        pages = (await self.store.pages(held.name, first))[:wanted] if wanted else []
+        if len(pages) < wanted:
+            raise no_such("game")
+        return pages
+
+    async def load_race(self, race_id: str) -> HeldRace | None:
+        stored = await self.store.load(RACE + race_id)
+        record = decode(stored, RaceRecord) if stored else None
+        return HeldRace(race_id, stored, record) if record and time.time() < record.game.expires_at else None
+
+    async def save_race(self, race: HeldRace) -> bool:
+        now = time.time()
+        return await self._save([_race_write(race, now)], now)
+
+    async def _read(self, name: str, call: Call) -> Held | None:
+        stored = await self.store.load(name)
+        if stored and stored.startswith(first_version.VERSION):
+            return Held(name, stored, await call(partial(first_version.read, stored, await self.store.pages(name))))
+        return Held(name, stored, decode(stored, Record)) if stored else None
+
+    async def _save(self, writes: list[Write], now: float) -> bool:
+        most = self.store.max_slots
+        try:
+            return await self.store.save(writes, now)
+        except Full as full:
+            if (slots := sum(write.slots for write in writes)) > most:
+                detail = f"This would take the room of {slots:,} games, and the server holds only {most:,}."
+                raise ServiceError("too_complex", detail) from None
+            detail = f"The server has room for {most:,} games, and named players' games fill it: try again later."
+            raise Busy(detail, full.room_at - now) from None
+
+
+async def _play_slowly(record: Record, turn: Turn, call: Call) -> tuple[Record, ResumedGame]:
+    playing, steps = await call(partial(turns.Playing, record, turn, record.guesses)), 1
+    while not await call(partial(playing.advance, _STEP_SECONDS)):
+        if record.guesses != "stand" and steps == _COUNTING_STEPS:
+            break
+        steps += 1
+    return await call(playing.played), playing.game
+
+
+def _write(name: str, old: bytes | None, new: bytes, record: Record, kept: bool, ended_at: float) -> Write:
+    holder, age = (record.client, record.made_at) if not ended_at else (FINISHED, ended_at)
+    return Write(
+        name, old, new, record.expires_at, record.slots, *((KEPT, record.expires_at) if kept else (holder, age))
+    )
+
+
+def _race_write(race: HeldRace, now: float) -> Write:
+    record, finished = race.record, race.record.finished
+    write = _write(RACE + race.id, race.stored, encode(record), record.game, record.has_named_player, now * finished)
+    return write._replace(slots=record.slots, due=0 if finished else record.deadline)
+
+
+def _due(record: Record, now: float) -> float:
+    """When a game may end with no request to say so: by its time, or by moves that a dead replica left unplayed."""
+    due = min(record.deadline, now + _UNPLAYED_SECONDS if record.unplayed and record.player else math.inf)
+    return 0 if record.ending or due == math.inf else due

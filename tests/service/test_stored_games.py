@@ -1,0 +1,205 @@
+"""The stored form of a game, and what a replica does with one that another has left behind."""
+
+import asyncio
+import json
+import time
+from contextlib import ExitStack, closing
+
+import msgspec
+import pytest
+
+from minewright.daily import Calendar
+from minewright.engine.playing.game import Game
+from minewright.errors import ServiceError
+from minewright.games import sqlite_file, storage, turns
+from minewright.games.events import GameEvents
+from minewright.games.new_games import NewGames
+from minewright.games.record import Record, decode
+from minewright.games.service import Games
+from minewright.games.sqlite_store import SqliteStore
+from minewright.games.storage import Storage
+from minewright.games.store import FIRST_CURSOR, Write
+from minewright.games.upkeep import look_at_due_games
+from minewright.schemas.games import GameRequest, MovesRequest
+from minewright.settings import Settings
+from tests.service.playing import as_moves
+from tests.service.test_games import MINE, SEEDED
+from tests.support import data, run_cli
+
+IDLE = ("flag", 4, 4)  # a revealed cell
+
+
+class Replica:
+    """Games on a real store, with no HTTP. It is also its requests' `work`, which it does on the spot."""
+
+    client = "a test"
+
+    def __init__(self, folder):
+        self.store = SqliteStore(folder, max_slots=1)
+        self.games = Games(Storage(self.store), NewGames(Calendar(Settings()), None), has_keys=False)
+
+    async def result(self, task):
+        return task.run_slice(b"").output
+
+    async def call(self, function):
+        return function()
+
+    def start(self, **fields):
+        return json.loads(asyncio.run(self.games.start(msgspec.convert(SEEDED | fields, GameRequest), self, False)))[
+            "id"
+        ]
+
+    def request(self, game_id, body):
+        return json.loads(asyncio.run(self.games.move(game_id, msgspec.convert(body, MovesRequest), self, False)))
+
+    def send(self, game_id, after, *moves):
+        return self.request(game_id, {"after": after, "moves": as_moves(*moves)})
+
+    def show(self, game_id):
+        return json.loads(asyncio.run(self.games.show(game_id, self, False)))
+
+    def results(self):
+        asyncio.run(look_at_due_games(self.games.storage, self.call))
+        return [json.loads(result) for _, result in asyncio.run(self.store.results(FIRST_CURSOR, time.time()))]
+
+
+@pytest.fixture
+def replicas(tmp_path):
+    with ExitStack() as stack:
+        both = Replica(tmp_path), Replica(tmp_path)
+        for replica in both:
+            stack.enter_context(closing(replica.store))
+        yield both
+
+
+def die_before_playing(monkeypatch, replica, *request):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(turns, "Playing", lambda *_: 1 / 0)
+        replica.send(*request)
+
+
+def move_clock(monkeypatch, seconds):
+    monkeypatch.setattr(time, "time", lambda real=time.time: real() + seconds)
+
+
+@pytest.mark.parametrize("guesses", ["stand", "forgive"])
+@pytest.mark.parametrize(("overtaken", "idle_moves"), [(True, 0), (True, 1600), (False, 2000)])
+def test_a_move_that_is_refused_was_never_tried(replicas, monkeypatch, guesses, overtaken, idle_moves):
+    (one, other), tried, play = replicas, [], Game._play
+    game_id = one.start(guesses=guesses)
+    one.send(game_id, 0, (4, 4))
+    if overtaken:
+        other.send(game_id, 1, IDLE)
+    monkeypatch.setattr(Game, "_play", lambda game, move: tried.append((move.row, move.col)) or play(game, move))
+    with pytest.raises(ServiceError) as refusal:
+        one.send(game_id, 1, MINE, *[IDLE] * idle_moves)
+    assert refusal.value.code == ("out_of_step" if overtaken else "too_complex") and MINE not in tried
+    assert one.send(game_id, 1 + overtaken, MINE)["status"] == "lost" and MINE in tried
+
+
+@pytest.mark.parametrize("guesses", ["stand", "forgive"])
+def test_moves_stored_by_a_replica_that_then_dies_are_played_once_by_another(replicas, monkeypatch, guesses):
+    one, other = replicas
+    game_id, moves = one.start(guesses=guesses), [(4, 4), *[IDLE] * 300, MINE, IDLE]
+    die_before_playing(monkeypatch, one, game_id, 0, *moves)
+    with pytest.raises(ServiceError, match="ended"):
+        other.send(game_id, 0, (4, 4))
+    answer = other.send(game_id, 0, *moves)
+    assert (answer["status"], answer["moves"], len(answer["result"]["moves"])) == ("lost", 302, 302)
+    assert one.send(game_id, 0, *moves) == answer and one.show(game_id)["result"] == answer["result"]
+
+
+@pytest.mark.parametrize("guesses", ["stand", "forgive"])
+def test_a_game_whose_replica_dies_as_it_ends_is_in_the_results_once(replicas, monkeypatch, guesses):
+    one, other = replicas
+    game_id = one.start(guesses=guesses, player="ada")
+    die_before_playing(monkeypatch, one, game_id, 0, (4, 4), MINE)
+    assert other.results() == []
+    move_clock(monkeypatch, 6)
+    (result,) = other.results()
+    assert (result["id"], result["ending"]) == (game_id, "mine")
+    assert one.send(game_id, 0, (4, 4), MINE)["status"] == "lost"
+    move_clock(monkeypatch, 60)
+    assert one.results() == [result]
+
+
+def test_a_request_stops_taking_moves_once_its_counting_is_spent(replicas, monkeypatch):
+    monkeypatch.setattr(storage, "_STEP_SECONDS", -1)
+    one, _ = replicas
+    taken = [
+        one.send(one.start(guesses=guesses), 0, (4, 4), *[IDLE] * 1600)["moves"] for guesses in ("stand", "strict")
+    ]
+    assert taken == [1601, 10]
+
+
+def test_a_replica_whose_clock_is_behind_never_turns_time_back(replicas, monkeypatch):
+    one, _ = replicas
+    game_id = one.start()
+    one.send(game_id, 0, (4, 4))
+    move_clock(monkeypatch, 10)
+    one.send(game_id, 1, IDLE)
+    move_clock(monkeypatch, -5)
+    _, ahead, behind = one.send(game_id, 2, MINE)["result"]["moves"]
+    assert ahead["at"] == behind["at"] >= 10
+
+
+def test_a_reader_that_is_behind_tells_each_request_as_its_player_was_told(replicas):
+    one, other = replicas
+    game_id = one.start(width=9, height=9, mines=35, difficulty=None, guesses="forgive", lives=100)
+    events = GameEvents(other.games, game_id, asyncio.run(other.games.find(game_id, other.call, False)), other.call)
+    cells = [(4, 4), *[(action, n // 9, n % 9) for n in range(81) for action in ("flag", "flag", "reveal")]]
+    answers, told = [], []
+    for number, cell in enumerate(cells):
+        if not answers or answers[-1]["status"] == "playing":
+            answers.append(one.request(game_id, {"key": str(number), "by": str(number), "moves": as_moves(cell)}))
+        if number in (2, 3, 70, len(cells) - 1):
+            told += asyncio.run(events.news(set()))
+    assert [json.loads(event.data) for event in told[:-1]] == answers and told[-1].name == "end"
+    assert any(answer["forgiven"] for answer in answers) and answers[-1]["lives_left"] < 100
+
+
+def holds(found, pinned):
+    """Answers may gain fields."""
+    if isinstance(pinned, dict):
+        return all(holds(found[name], value) for name, value in pinned.items())
+    return found == pinned
+
+
+@pytest.mark.parametrize("case", data("stored_games.json"), ids=lambda case: case["what"])
+def test_a_stored_game_opens_whole(case, replicas, tmp_path, monkeypatch):
+    monkeypatch.setattr(time, "time", lambda: case["now"])
+    (one, other), name, game_id = replicas, case["name"], case["state"]["id"]
+    with closing(sqlite_file.connect(tmp_path)) as database:
+        database.execute(
+            "INSERT INTO games VALUES (?, ?, 1, ?)", [name, case["now"] + 1, bytes.fromhex(case["record"])]
+        )
+        for page in case["pages"]:
+            database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [name, bytes.fromhex(page)])
+    for replica in (one, other):  # as it was stored, and then as it is stored again
+        assert holds(replica.show(game_id), case["state"])
+        if case["last"]:
+            assert holds(replica.request(game_id, case["last"]), case["answer"])
+        assert len(replica.results()) == (case["state"]["result"] is not None)
+    if not case["last"]:
+        assert holds(msgspec.to_builtins(decode(asyncio.run(one.store.load(name)), Record).spec), case["spec"])
+
+
+def test_a_record_of_a_later_version_is_not_misread(replicas):
+    one, other = replicas
+    name = (game_id := one.start())[:32]
+    stored = asyncio.run(one.store.load(name))
+    asyncio.run(one.store.save([Write(name, stored, b"\x03" + stored[1:], time.time() + 60, 1)], time.time()))
+    with pytest.raises(ServiceError, match="newer release"):
+        other.show(game_id)
+
+
+def test_a_backup_holds_games_that_are_only_in_the_log(replicas, tmp_path):
+    game_id = replicas[0].start()
+    (tmp_path / "restored").mkdir()
+    done = run_cli("backup", tmp_path / "restored" / sqlite_file.FILE, state_dir=tmp_path)
+    assert done.returncode == 0, done.stderr
+    with closing((restored := Replica(tmp_path / "restored")).store):
+        assert restored.show(game_id) == replicas[0].show(game_id)
+    assert (tmp_path / "restored" / sqlite_file.FILE).stat().st_mode & 0o077 == 0
+    assert b"exists" in run_cli("backup", tmp_path / sqlite_file.FILE, state_dir=tmp_path).stderr
+    assert b"no games" in run_cli("backup", tmp_path / "copy", state_dir=tmp_path / "elsewhere").stderr
