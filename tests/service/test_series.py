@@ -274,9 +274,9 @@ def test_a_wrong_series_file_names_the_series_and_the_field(tmp_path, text, told
         Calendar(Settings(series_file=str(tmp_path / "series.toml")))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-def test_a_series_file_may_be_saved_as_windows_saves_it(tmp_path, encoding):
-    (tmp_path / "series.toml").write_text(f"# Café\n{SERIES}", encoding, newline="\r\n")
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\r"), ("utf-16", "\r\n"), ("cp1252", "\r\n")])
+def test_a_series_file_may_be_saved_as_windows_saves_it(tmp_path, encoding, newline):
+    (tmp_path / "series.toml").write_text(f"# Café\n{SERIES}", encoding, newline=newline)
     (tmp_path / "plain.toml").write_text(SERIES)
     saved, plain = (all_series(Settings(series_file=str(tmp_path / name))) for name in ("series.toml", "plain.toml"))
     assert [(each.name, each.fields) for each in saved.values()] == [(e.name, e.fields) for e in plain.values()]

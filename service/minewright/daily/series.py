@@ -105,7 +105,7 @@ def _read_file(path: str) -> dict[str, Any]:
     try:
         if (content := decode(Path(path).read_bytes()) if path else "") is None:
             raise InvalidRequest("MINEWRIGHT_SERIES_FILE must be a text file, but this one is binary.")
-        return tomllib.loads(content)
+        return tomllib.loads(re.sub("\r\n?", "\n", content))
     except OSError as error:
         raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE cannot be read: {error}.") from None
     except tomllib.TOMLDecodeError as error:

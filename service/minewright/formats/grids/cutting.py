@@ -35,7 +35,7 @@ def find_cuts(lines: list[str], width_for: Callable[[int], int | None], margins:
     if not (mark or margins) and all(len(line) > 2 and line[0] == line[-1] == BLANK for line in lines if line):
         others += list(_cut_spaces([line[1:-1] for line in lines], margins))[1:]  # a frame with room inside it
     others = [_with_width(cut, width_for(len(cut.rows))) for cut in others if any(BLANK in row for row in cut.rows)]
-    if others and not margins and (mark or not all(line[:1] == line[-1:] == BLANK for line in lines)):
+    if others and not margins and (mark or not all(line[0] == line[-1] == BLANK for line in lines if line)):
         plain = Cut(plain.rows, "uneven")
     is_likely = plain.kind == "plain" or has_safe_symbol("".join(lines)) > bool(mark)
     return [plain, *others] if is_likely else [*others, plain]

@@ -116,7 +116,7 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
     shared = {symbol for symbol, count in counts.items() if count > 1} | symbols.named | set("FfKS")
     wordless = [index for index in cells if not _has_word(lines[index], shared, symbols)]
     rows = [index for index in wordless if symbols.known.issuperset(cells[index])] or wordless
-    rows = rows or [index for index, row in cells.items() if row == lines[index] and any(map(str.isdigit, row))]
+    rows = rows or [index for index in cells if not all(each.isalpha() for each in tokens_of(lines[index]))]
     used, worded = set().union(*(cells[index] for index in rows)), cells.keys() - wordless
     count, size = 0, list[int]()  # how many rows have come since the last note, and the last size line
     for index in cells:
@@ -160,7 +160,8 @@ def _is_mostly_row(line: str, row: str, used: set[str]) -> bool:
         fields = [field.strip(SEPARATORS) for field in line.split(mark)]
         return not used.isdisjoint(fields) or not (fields[0] or has_safe_symbol("".join(used)))
     width, tokens = len(cells_of(row)), tokens_of(line)
-    packed = [each for each in tokens if not _CAPITALISED.match(each) and (each == tokens[0] or not each.isdigit())]
+    figures = {each for each in tokens[1:] if each.isdigit() or _NOTE.fullmatch(each)}
+    packed = [each for each in tokens if each not in figures and not _CAPITALISED.match(each)]
     return 2 * sum(token in used for token in tokens) > max(width, 2) or any(
         2 * sum(map(used.__contains__, token)) >= len(token) > max(2, width - 2) for token in packed
     )

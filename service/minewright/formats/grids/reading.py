@@ -1,5 +1,6 @@
 """Trying each reading of a grid. One that fits is the answer; two are a refusal that shows both."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import suppress
 from functools import partial
@@ -17,6 +18,7 @@ from minewright.formats.grids.labels import without_labels
 from minewright.formats.grids.symbols import BLANK, DIGITS, SEPARATORS, Symbols, cells_of, without_markup
 from minewright.formats.lines import Matrix
 
+_EMPTY_FIELDS = re.compile(r" *[,;\t][ ,;\t]*")
 _LONGEST_CELL = 32
 _LONGEST_LINE = _LONGEST_CELL * MAX_SIDE
 _MOST_SEPARATED = 20  # separating takes several readings, so more sections than this are counted as they stand
@@ -122,6 +124,10 @@ class Reader:
         if len(numbers) > 1 and all(numbers[:2]) and any(lines[first + 1 :]) and ways[0][0].size is None:
             headed = read_facts([*notes, line]), lines[first + 1 :]
             ways.insert(0 if self._field == "view" and "x" in line else 1, headed)
+        # A spreadsheet's empty rows may be cells, or only the space under its title and at its end.
+        last = max((index for index, line in enumerate(lines) if cells_of(line)), default=0)
+        if any(_EMPTY_FIELDS.fullmatch(line) for line in [*lines[: first if notes else 0], *lines[last + 1 :]]):
+            ways.append((read_facts(notes), lines[first if notes else 0 : last + 1]))
         # Beside a position's numbers, letters may be the names of covered cells.
         are_cells = set(DIGITS[1:]) if self._field == "view" else set()
         for facts, rows in ways:

@@ -40,8 +40,9 @@ _BRACKETED_ROW = re.compile(r"\s*+(?:array\()?\[++(.*[^\]])\]{1,3}\)?,?\s*+")
 _QUOTED_ROW = re.compile(r'\s*+"([^"]*)",?\s*+')
 _ESCAPE = re.compile(r"\\(?=[*_#.-])")
 _TOKEN = re.compile(f"[^{SEPARATORS}]+")
-_WHOLE_NUMBER = re.compile(rf"(?<![^{SEPARATORS}])(-?[0-9])\.0++(?:e\+00)?(?![^{SEPARATORS}])")
+_WHOLE_NUMBER = re.compile(rf"(?<![^{SEPARATORS}])(-?[0-9])(?:\.0++)?(?:[eE]\+00?)?(?![^{SEPARATORS}])")
 _NUMPY_ROW = re.compile(r"(?:[ ,|]*+-?[0-9]\.(?![^ ,|])){2,}+[ |]*+")
+_ALIGNED = re.compile(r"(?:  .| -1)++")
 _TWO_CELLS = re.compile(r"[\s|]*+[^\s|,;]{2}[\s|]*+")
 
 
@@ -65,6 +66,7 @@ class Symbols:
     def tidy(self, lines: list[str]) -> list[str]:
         """The lines without markup, and with one character for each cell."""
         lines = [line.replace(".", "") if _NUMPY_ROW.fullmatch(line) else line for line in map(without_markup, lines)]
+        lines = [line.replace(" -1", "  -1") if _ALIGNED.fullmatch(line) else line for line in lines]  # keeps columns
         # Among rows of two cells, `-1` is two cells as well.
         packed = any(_TWO_CELLS.fullmatch(line) and cells_of(line) != "-1" for line in lines)
         packed = packed or not any(map(str.isdigit, set("".join(lines).replace("-1", ""))))
