@@ -21,10 +21,8 @@ import ms_toollib
 
 import minewright
 from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_release, bench_review
-from minewright.engine.kernels.layouts import aim
 from minewright.engine.making.kernels.search import reject
 from minewright.engine.measuring.simulation import simulate
-from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC
 from minewright.engine.spec import resolve
 from minewright.engine.warm import load_kernels
 from minewright.engine.workspace import workspace
@@ -114,8 +112,7 @@ def race_dealing() -> None:
     space, boards = workspace(), 200_000
 
     def ours() -> None:
-        space.take_spec(resolve("expert"))
-        aim(space.field, ANY_LOGIC, ANY_LOGIC, 1, 1)
+        space.take_spec(resolve("expert", min_bbbv=1, max_bbbv=1))
         assert reject(space.field, space.counter, next(_seeds), 0, boards, 1 << 62)[1] == boards
 
     theirs = partial(timed, lambda: ms_toollib.cal_bbbv(ms_toollib.laymine_op(16, 30, 99, 8, 15)), 10_000)

@@ -59,6 +59,7 @@ def test_the_stages_reach_every_kernel_and_a_second_install_compiles_none(kernel
     assert run.returncode == 0, run.stderr
     entries = json.loads(run.stdout)
     assert "reject" in entries
+    del entries["deal_and_measure"]  # only for `minewright.generate`, so a server would compile it in vain
     assert {name: counts for name, counts in entries.items() if counts != [1, 0]} == {}
 
 

@@ -1,18 +1,21 @@
 """From a seed's text to the generator's key. Stored seeds depend on all of this."""
 
 import os
+import struct
 from hashlib import sha256
 
 from minewright.engine.errors import InvalidRequest, quoted
 
 MAX_SEED_LENGTH = 128
+_SHA256 = sha256()  # copying one is quicker than making one
+_SIGNED = struct.Struct(">q")
 
 
 def resolve_seed(seed: str | int | None) -> str:
     if seed is None:
         return os.urandom(16).hex()
     text = str(seed) if type(seed) is int and seed.bit_length() < 4 * MAX_SEED_LENGTH else seed
-    if not isinstance(text, str) or not 1 <= len(text) <= MAX_SEED_LENGTH or not _is_unicode(text):
+    if not isinstance(text, str) or not 1 <= len(text) <= MAX_SEED_LENGTH or not (text.isascii() or _is_unicode(text)):
         raise InvalidRequest(
             f"seed must be text of 1 to {MAX_SEED_LENGTH} characters, or an integer, not {quoted(seed)}.", "seed"
         )
@@ -20,12 +23,14 @@ def resolve_seed(seed: str | int | None) -> str:
 
 
 def _is_unicode(text: str) -> bool:
-    return text.isascii() or not any("\ud800" <= character <= "\udfff" for character in text)
+    return not any("\ud800" <= character <= "\udfff" for character in text)
 
 
 def seed_key(seed: str) -> int:
     """Signed, because numba would compile a second copy of a kernel for an integer above 2⁶³."""
-    return int.from_bytes(sha256(seed.encode()).digest()[:8], signed=True)
+    hasher = _SHA256.copy()
+    hasher.update(seed.encode())
+    return _SIGNED.unpack_from(hasher.digest())[0]
 
 
 def derived_seed(seed: str, index: int) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias, get_args
 from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
-from minewright.engine.cell import Cell
+from minewright.engine.cell import Cell, cell_on_board
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.fields import Request, about
 from minewright.engine.points import STALL_POINTS
@@ -149,9 +149,14 @@ def resolve(difficulty: str | None = None, **fields: Any) -> Spec:
 
 def resolve_request(asked: SpecRequest) -> Spec:
     """Fill in the defaults, and refuse what arithmetic shows to be impossible. None stands for a field left out."""
-    width, height, mines, shape = _size_and_shape(asked)
+    if asked.shape is None:
+        shape, (width, height, mines) = None, _size(asked.difficulty, asked.width, asked.height, asked.mines)
+    else:
+        width, height, mines, shape = _size_and_shape(asked)
     if asked.first_click is None:
         click = Cell(height // 2, width // 2) if shape is None else geometry(shape, width, height).centre
+    elif shape is None:
+        click = cell_on_board(asked.first_click, width, height, "first_click")
     else:
         click = cell_on_shape(asked.first_click, shape, width, height, "first_click")
     if asked.safety is not None:
@@ -164,9 +169,9 @@ def resolve_request(asked: SpecRequest) -> Spec:
         raise InvalidRequest(detail, "no_guess")
     logic = _logic(asked.no_guess, "exact" if rated and asked.logic is None else asked.logic, asked.min_logic)
     spec = Spec(
-        width=width,
-        height=height,
-        mines=mines,
+        width,
+        height,
+        mines,
         first_click=click,
         safety=asked.safety or "opening",
         no_guess=logic is not None,
@@ -181,7 +186,7 @@ def resolve_request(asked: SpecRequest) -> Spec:
         min_stalls=None if asked.min_stalls is None else _min_stalls(asked.min_stalls),
         shape=shape,
     )
-    if asked.difficulty is None or shape is not None:
+    if shape is not None or type(mines) is not int or (width, height, mines) not in _PRESET_SIZES:
         _check_mines(spec)
     if spec.no_guess and shape is not None:
         _check_joined(spec)
@@ -238,7 +243,7 @@ def spared_cells(spec: Spec) -> int:
 
 def _size_and_shape(asked: DealRequest) -> tuple[int, int, int, Shape | None]:
     width, height = asked.width, asked.height
-    if asked.shape is not None and asked.difficulty is None and None in (width, height):
+    if asked.difficulty is None and None in (width, height):
         across, down = mask_size(asked.shape) or (None, None)
         if max(across or 0, down or 0) > MAX_SIDE:
             detail = f"shape.mask is {across:,} wide and {down:,} high: each must be 1 to {MAX_SIDE}."
@@ -249,6 +254,8 @@ def _size_and_shape(asked: DealRequest) -> tuple[int, int, int, Shape | None]:
 
 
 def _size(difficulty: str | None, width: int | None, height: int | None, mines: int | None) -> tuple[int, int, int]:
+    if difficulty is None and width is not None and height is not None and mines is not None:
+        return check_range("width", width, 1, MAX_SIDE), check_range("height", height, 1, MAX_SIDE), mines
     if difficulty is not None and width is None and height is None and mines is None:
         return PRESETS[preset_name(difficulty)]
     given = {"width": width, "height": height, "mines": mines}
@@ -258,13 +265,11 @@ def _size(difficulty: str | None, width: int | None, height: int | None, mines: 
             if value is not None:
                 check_range(field, value, expected, expected, f" for {name} (leave out difficulty for a custom board)")
         return PRESETS[name]
-    if width is None or height is None or mines is None:
-        missing = [field for field, value in given.items() if value is None]
-        field = "difficulty" if len(missing) == len(given) else missing[0]
-        raise InvalidRequest(
-            f"{field} is missing: give a difficulty ({', '.join(PRESETS)}), or width, height and mines.", field
-        )
-    return check_range("width", width, 1, MAX_SIDE), check_range("height", height, 1, MAX_SIDE), mines
+    missing = [field for field, value in given.items() if value is None]
+    field = "difficulty" if len(missing) == len(given) else missing[0]
+    raise InvalidRequest(
+        f"{field} is missing: give a difficulty ({', '.join(PRESETS)}), or width, height and mines.", field
+    )
 
 
 def _logic(no_guess: bool | None, logic: Logic | None, min_logic: Logic | None) -> Logic | None:

@@ -1,6 +1,8 @@
 """Each thread's memory for the kernels, so that they need neither allocation nor locks."""
 
 import threading
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -24,14 +26,14 @@ _NODES_KEPT = 200_000  # about 4 MB
 
 class Workspace:
     def __init__(self) -> None:
-        self.field = self._classic_field = allocate(Field)  # `field` is the one that last took a spec or a board
+        self.field = self.classic_field = allocate(Field)  # `field` is the one that last took a spec or a board
         self._linked: Geometry | None = None
         self._renew_counter()
         self.zini_game = allocate(ZiniGame)
         self.position = allocate(Position)
         self.numbers = np.zeros(MAX_NEIGHBOURS + 1, np.int64)
-        self._bytes = np.zeros(MAX_CELLS * (MAX_CELL_BYTES + 2), np.uint8)
-        self._bytes_view = self._bytes.data
+        self.scratch = np.zeros(MAX_CELLS * (MAX_CELL_BYTES + 2), np.uint8)
+        self.scratch_view = self.scratch.data
         self._records: dict[type, Box] = {}
 
     def record(self, layout: type) -> Box:
@@ -42,7 +44,7 @@ class Workspace:
 
     def take_shape(self, shape: Shape | None, width: int, height: int) -> None:
         if shape is None:
-            self.field = self._classic_field
+            self.field = self.classic_field
             return
         self.field, table = self.record(ShapedField), geometry(shape, width, height)
         if table is not self._linked:
@@ -52,10 +54,18 @@ class Workspace:
 
     def take_spec(self, spec: Spec) -> None:
         self.take_shape(spec.shape, spec.width, spec.height)
-        click = spec.first_click.row * SIDE + spec.first_click.col
-        layouts.prepare(self.field, spec.width, spec.height, spec.mines, click, 1 if spec.safety == "opening" else 0)
-        logic, min_logic = TIER_CODES[spec.logic], TIER_CODES[spec.min_logic]
-        layouts.aim(self.field, logic, min_logic, spec.min_bbbv or 0, spec.max_bbbv or NO_MAX_BBBV)
+        layouts.prepare(
+            self.field,
+            spec.width,
+            spec.height,
+            spec.mines,
+            spec.first_click.row * SIDE + spec.first_click.col,
+            1 if spec.safety == "opening" else 0,
+            TIER_CODES[spec.logic],
+            TIER_CODES[spec.min_logic],
+            spec.min_bbbv or 0,
+            spec.max_bbbv or NO_MAX_BBBV,
+        )
 
     def take_board(
         self, width: int, height: int, layout: bytes, first_click: Cell | None, shape: Shape | None = None
@@ -70,16 +80,18 @@ class Workspace:
             self._renew_counter()
 
     def layout(self, cells: int) -> bytes:
-        layouts.take_layout(self.field, self._bytes)
-        return self._bytes_view[:cells].tobytes()
+        layouts.take_layout(self.field, self.scratch)
+        return self.scratch_view[:cells].tobytes()
 
     def grid(self, width: int, height: int, layout: bytes) -> list[str]:
-        end, _ = write_board(layout, width, height, False, self._bytes)
-        return str(self._bytes_view[:end], "ascii").split(ROW_SEPARATOR)
+        end, _ = write_board(layout, width, height, False, self.scratch)
+        return str(self.scratch_view[:end], "ascii").split(ROW_SEPARATOR)
 
     def grid_and_cells_json(self, width: int, height: int, layout: bytes) -> tuple[bytes, bytes]:
-        middle, end = write_board(layout, width, height, True, self._bytes)
-        return b"".join((b'["', self._bytes_view[:middle], b'"]')), b"".join((b"[", self._bytes_view[middle:end], b"]"))
+        middle, end = write_board(layout, width, height, True, self.scratch)
+        return b"".join((b'["', self.scratch_view[:middle], b'"]')), b"".join(
+            (b"[", self.scratch_view[middle:end], b"]")
+        )
 
     def _renew_counter(self) -> None:
         self.counter = allocate(LayoutCounter)
@@ -91,8 +103,4 @@ class _PerThread(threading.local):
         self.workspace = Workspace()
 
 
-_current = _PerThread()
-
-
-def workspace() -> Workspace:
-    return _current.workspace
+workspace: Callable[[], Workspace] = partial(getattr, _PerThread(), "workspace")

@@ -8,23 +8,29 @@ from msgspec.structs import replace
 from minewright import formats
 from minewright.engine.board import Board, with_first_click
 from minewright.engine.cell import CellLike
+from minewright.engine.errors import InvalidRequest
 from minewright.engine.include import Extra, resolve_include
+from minewright.engine.making.at_once import deal_at_once
 from minewright.engine.making.batches import Progress, resolve_pack
 from minewright.engine.making.search import find_board
 from minewright.engine.measuring import analysis
 from minewright.engine.measuring.analysis import Analysis
 from minewright.engine.measuring.extras import find_extras
-from minewright.engine.spec import resolve
-from minewright.library.values import takes_numpy
+from minewright.engine.spec import SpecRequest, resolve, resolve_request
+from minewright.library.values import plain, takes_numpy
 
 
-@takes_numpy
 def generate(difficulty: str | None = None, **spec: Any) -> Board:
     """A board that meets the spec. The arguments are the fields of `POST /v1/boards`; a cell is `(row, col)`.
 
     Raises InvalidRequest for a spec that cannot be met, and SearchExhausted if no board turns up within the budget.
     """
-    return find_board(resolve(difficulty, **spec))
+    try:
+        resolved = resolve_request(SpecRequest(difficulty=difficulty, **spec))
+    except InvalidRequest:
+        resolved = None  # perhaps for NumPy's numbers. Looking for them first would slow every call by a quarter
+    resolved = resolved or resolve(difficulty, **plain(spec))
+    return deal_at_once(resolved) or find_board(resolved)
 
 
 @takes_numpy

@@ -28,19 +28,19 @@ def takes_numpy(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
     def converting(*args: Arguments.args, **kwargs: Arguments.kwargs) -> T:
         if _PLAIN.issuperset(map(type, (*args, *kwargs.values()))):
             return function(*args, **kwargs)
-        return function(*_plain(args), **_plain(kwargs))
+        return function(*plain(args), **plain(kwargs))
 
     return converting
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     kind = type(value)
     if kind is tuple or kind is list:
-        return value if _PLAIN.issuperset(map(type, value)) else kind(map(_plain, value))
+        return value if _PLAIN.issuperset(map(type, value)) else kind(map(plain, value))
     if kind is dict:
-        return {name: each if type(each) in _PLAIN else _plain(each) for name, each in value.items()}
+        return {name: each if type(each) in _PLAIN else plain(each) for name, each in value.items()}
     if kind in (Move, Shape, MinStalls):
-        return kind(**_plain(asdict(value)))
+        return kind(**plain(asdict(value)))
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
 
 

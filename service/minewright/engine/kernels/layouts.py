@@ -3,29 +3,35 @@
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.field import SIDE, Field, clear, copy, has, lay_out_tiles, mark_of, remove, word_of
+from minewright.engine.kernels.field import SIDE, Field, clear, copy, lay_out_tiles, mark_of, remove, word_of
 from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Array, Box
-from minewright.engine.kernels.tile import TILE_COLS
+from minewright.engine.kernels.tile import TILE_COLS, bit_count, lowest_bit
 from minewright.engine.kernels.touching import list_around
 from minewright.engine.kernels.windows import lay_out_windows
 
 
 @entry
-def prepare(fields: Box, width: int, height: int, mines: int, click: int, clear_around: int) -> None:
+def prepare(
+    fields: Box,
+    width: int,
+    height: int,
+    mines: int,
+    click: int,
+    clear_around: int,
+    logic: int,
+    min_logic: int,
+    min_bbbv: int,
+    max_bbbv: int,
+) -> None:
     """Get ready to deal. Whatever is unchanged since the last call is kept."""
     field: Field = fields[0]
     _resize(field, width, height)
     field.mine_total, field.click = mines, click
+    field.logic, field.min_logic, field.min_bbbv, field.max_bbbv = logic, min_logic, min_bbbv, max_bbbv
     if not field.slots or field.slots_click != click or field.clear_around != clear_around:
         field.slots_click, field.clear_around = click, clear_around
         _mark_allowed(field)
-
-
-@entry
-def aim(fields: Box, logic: int, min_logic: int, min_bbbv: int, max_bbbv: int) -> None:
-    field: Field = fields[0]
-    field.logic, field.min_logic, field.min_bbbv, field.max_bbbv = logic, min_logic, min_bbbv, max_bbbv
 
 
 @entry
@@ -79,8 +85,23 @@ def _mark_allowed(field: Field) -> None:
     # The `cell` rule deals on the click too, and moves that mine afterwards.
     slots = 0
     for row in range(field.height):
-        for cell in range(row * SIDE, row * SIDE + field.width):
-            field.slot_mark[np.uint64(slots)] = mark_of(cell)
-            slots += has(field.allowed, cell)
+        for start in range(row * SIDE, row * SIDE + field.width, TILE_COLS):
+            slots = _add_slots(field, slots, start)
     field.slots = slots
     remove(field.allowed, field.click)
+
+
+@inline
+def _add_slots(field: Field, slots: int, start: int) -> int:
+    """Give a slot to each allowed cell in the word at `start`. Returns how many there are now."""
+    allowed, first_mark = np.int64(field.allowed[word_of(start)]), mark_of(start)
+    end, has_gaps = slots + bit_count(allowed), allowed & (allowed + 1)
+    if has_gaps:
+        for slot in range(slots, end):
+            field.slot_mark[np.uint64(slot)] = first_mark + lowest_bit(allowed)
+            allowed &= allowed - 1
+    else:
+        # Whole words are faster. What runs past the end, the next word overwrites.
+        for col in range(TILE_COLS):
+            field.slot_mark[np.uint64(slots + col)] = first_mark + col
+    return end

@@ -13,33 +13,36 @@ from minewright.engine.workspace import TIER_CODES, workspace
 class WrongBoard(RuntimeError):
     """A fault of ours, so not a MinewrightError: the service logs it and answers 500."""
 
+    def __init__(self, spec: Spec, term: str) -> None:
+        # The seed stays out of the log: it may be a sealed day's.
+        super().__init__(f"A {spec.width}×{spec.height} board for {spec.mines} mines broke its spec's {term}.")
+
 
 def checked(board: Board, spec: Spec) -> Board:
-    if fault := _fault(board, spec):
-        # The seed stays out of the log: it may be a sealed day's.
-        raise WrongBoard(f"A {spec.width}×{spec.height} board for {spec.mines} mines broke its spec's {fault}.")
+    space, click, logic = workspace(), spec.first_click.row * SIDE + spec.first_click.col, TIER_CODES[spec.logic]
+    space.take_shape(board.shape, board.width, board.height)
+    measures = measure_afresh(
+        space.field, space.counter, board.width, board.height, click, board.layout, logic, spec.has_bbbv_range
+    )
+    check_measures(spec, measures)
+    if spec.is_rated and (term := _fault_in_rating(board, spec)):
+        raise WrongBoard(spec, term)
     return board
 
 
-def _fault(board: Board, spec: Spec) -> str | None:
-    """The first term of the spec that the board breaks."""
-    space, click, logic = workspace(), spec.first_click.row * SIDE + spec.first_click.col, TIER_CODES[spec.logic]
-    space.take_shape(board.shape, board.width, board.height)
-    with_bbbv = spec.has_bbbv_range
-    mines, on_click, near_click, grade, bbbv = measure_afresh(
-        space.field, space.counter, board.width, board.height, click, board.layout, logic, with_bbbv
-    )
+def check_measures(spec: Spec, measures: tuple[int, int, int, int, int]) -> None:
+    """`measures` are from `measure_afresh`."""
+    mines, on_click, near_click, grade, bbbv = measures
     if mines != spec.mines:
-        return "mines"
+        raise WrongBoard(spec, "mines")
     if near_click if spec.safety == "opening" else on_click:
-        return "safety"
-    if with_bbbv and not (spec.min_bbbv or 0) <= bbbv <= (spec.max_bbbv or bbbv):
-        return "3BV window"
-    if grade > logic:
-        return "logic"
+        raise WrongBoard(spec, "safety")
+    if not (spec.min_bbbv or 0) <= bbbv <= (spec.max_bbbv or bbbv):
+        raise WrongBoard(spec, "3BV window")
+    if grade > TIER_CODES[spec.logic]:
+        raise WrongBoard(spec, "logic")
     if grade < TIER_CODES[spec.min_logic]:
-        return "min_logic"
-    return _fault_in_rating(board, spec) if spec.is_rated else None
+        raise WrongBoard(spec, "min_logic")
 
 
 def _fault_in_rating(board: Board, spec: Spec) -> str | None:

@@ -47,7 +47,7 @@ Stage: TypeAlias = Callable[[Workspace, Spec, int, Search, int], None]
 """Takes the seed's key, and works on the search for about the steps given."""
 
 
-def _rejection_deals(spec: Spec) -> int:
+def rejection_deals(spec: Spec) -> int:
     """How many deals to try before turning to repair."""
     if spec.method != "auto":
         return ENDLESS if spec.method == "rejection" else 0
@@ -83,7 +83,7 @@ def _wander_moves(spec: Spec) -> int:
 
 
 def _deal_stage(space: Workspace, spec: Spec, key: int, search: Search, budget: int) -> None:
-    last = ENDLESS if search.repairs_failed else _rejection_deals(spec)
+    last = ENDLESS if search.repairs_failed else rejection_deals(spec)
     found, search.deals, steps = reject(space.field, space.counter, key, search.deals, last, budget)
     search.steps += steps
     if found:
