@@ -97,12 +97,14 @@ def review(source: str, every_move: bool, output_format: str | None) -> None:
         except UnreadableBoard as error:  # a session's other games are still worth a review
             faults.append(title + error.detail)
             continue
-        found = coaching.review(game.board, game.moves, game.seconds, flags_protect=game.flags_protect)
+        found = coaching.review(
+            game.board, game.moves, game.seconds, flags_protect=game.flags_protect, lives=game.lives
+        )
         if output_format == "json":
             click.echo(msgspec.json.encode(found))
             continue
         if title:
             click.echo(("\n" if number > 1 else "") + title.rstrip())
-        show_review(found, every_move)
+        show_review(found, game.board.shape, every_move)
     if faults:
         raise UnreadableBoard(" ".join(faults), "board")

@@ -8,13 +8,14 @@ from minewright.cli.hint_display import show_reasoning
 from minewright.cli.terminal import console, show_table
 from minewright.engine.playing.lesson import percent
 from minewright.engine.playing.review import Review, ReviewedMove
+from minewright.engine.shape import Shape
 from minewright.engine.view import view_from_rows
 
 _ROUTINE = ("safe", "flag", "wasted")
 _ENDINGS = {"won": "Won", "lost": "Lost", "playing": "Unfinished"}
 
 
-def show_review(review: Review, every_move: bool) -> None:
+def show_review(review: Review, shape: Shape | None, every_move: bool) -> None:
     show_table(["move", "at", "click", "row,col", "verdict", "risk"], list(_rows(review.moves, every_move)))
     outcome, measures = review.outcome, review.measures
     console.print(f"{_ENDINGS[outcome.status]}, with {outcome.solved_bbbv} of {outcome.bbbv} 3BV solved.")
@@ -33,7 +34,7 @@ def show_review(review: Review, every_move: bool) -> None:
             console.print(f"  {name:<13}{value or 0}")
     if lesson := review.lesson:
         console.print(f"\nMove {len(review.moves)} hit a mine at {lesson.cell}. {lesson.text}\n")
-        show_reasoning(view_from_rows(lesson.view), lesson, {lesson.cell: "X"})
+        show_reasoning(view_from_rows(lesson.view, shape), lesson, {lesson.cell: "X"})
 
 
 def _rows(moves: list[ReviewedMove], every_move: bool) -> Iterator[list[object]]:
@@ -47,4 +48,5 @@ def _rows(moves: list[ReviewedMove], every_move: bool) -> Iterator[list[object]]
             continue
         for number, move in run:
             at, risk = None if move.at is None else f"{move.at:.2f} s", percent(move.risk) if move.risk else None
-            yield [number, at, move.action, f"{move.row},{move.col}", move.verdict.replace("_", " "), risk]
+            verdict = move.verdict.replace("_", " ") + (", hit a mine" if move.hit and move.risk != 1 else "")
+            yield [number, at, move.action, f"{move.row},{move.col}", verdict, risk]

@@ -54,7 +54,7 @@ def read_position(
         )
     if total is None and total_known:
         raise InvalidRequest("mines is missing: give the board's total, or start the view with a WxHxM line.", "mines")
-    return view_from_rows(found.rows) if found.shape is None else view_from_rows(found.rows, found.shape), total
+    return view_from_rows(found.rows, found.shape), total
 
 
 def _as_written(source: Source) -> View | None:

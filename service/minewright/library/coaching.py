@@ -70,7 +70,7 @@ def review(
     *,
     flags_protect: bool | None = None,
     mine: str | None = None,
-    lives: int = 1,
+    lives: int | None = None,
     shape: ShapeLike | None = None,
 ) -> Review:
     """Judge each move by what was visible then. The arguments are the fields of `POST /v1/reviews`.
@@ -85,8 +85,10 @@ def review(
         layout, played = replay.board, replay.moves
         seconds = replay.seconds if seconds is None else seconds
         flags_protect = replay.flags_protect if flags_protect is None else flags_protect
+        lives = replay.lives if lives is None else lives
     else:
         raise InvalidRequest("moves is missing: give the moves, or the bytes of a replay file as board.", "moves")
+    lives = 1 if lives is None else lives
     check_moves(layout, played, seconds, lives)
     return reviews.review(layout, played, seconds, bool(flags_protect), lives)
 

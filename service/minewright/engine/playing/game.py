@@ -284,11 +284,15 @@ def check_move(move: Move, width: int, height: int, field: str, shape: Shape | N
     """The move with Python's own integers, as NumPy's can overflow."""
     if not isinstance(move, Move):
         raise InvalidRequest(f"{field} must be a Move, not {quoted(move)}.", field)
-    check_choice(f"{field}.action", move.action, _ACTIONS)
-    cell = cell_on_shape((move.row, move.col), shape, width, height, field)
+    if move.action not in _ACTIONS:
+        check_choice(f"{field}.action", move.action, _ACTIONS)
+    row, col = move.row, move.col
+    if shape or not (type(row) is type(col) is int and 0 <= row < height and 0 <= col < width):
+        cell = cell_on_shape((row, col), shape, width, height, field)
+        move = replace(move, row=cell.row, col=cell.col)
     if move.at is not None and not (isinstance(move.at, int | float) and 0 <= move.at < math.inf):
         raise InvalidRequest(f"{field}.at must be 0 or more seconds, not {quoted(move.at)}.", f"{field}.at")
-    return move if type(move.row) is type(move.col) is int else replace(move, row=cell.row, col=cell.col)
+    return move
 
 
 def check_moves(board: Board, moves: Sequence[Move], seconds: float | None, lives: int = 1) -> None:

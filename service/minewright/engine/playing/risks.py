@@ -13,7 +13,7 @@ from minewright.engine.workspace import workspace
 # Work is in nodes of the counting graph. A count is also charged for its call and its cells.
 LARGE_COUNTS_WORK, GAME_WORK = 25_000_000, 35_000_000  # what one game may spend: on counts of any size, and in all
 _SMALL_COUNT = 20_000  # the limit of each count between those two; real positions need a few hundred
-_CALL_WORK, _CELLS_PER_NODE = 500, 8
+_CALL_WORK, _CELLS_PER_NODE = 500, 4
 _CERTAINTY = 1e-12  # as in a hint, only a certain risk is 0 or 1
 
 

@@ -21,6 +21,7 @@ COVERED, FLAGGED, KNOWN_MINE, KNOWN_SAFE, HOLE = range(MAX_NEIGHBOURS + 1, MAX_N
 OUTSIDE, NUMBER, UNKNOWN, MINE, SAFE = range(5)
 NO_CELL = NO_TOTAL = -1
 
+_USUAL_SIDES = 8  # as a constant, it lets the compiler unroll the hottest loop
 _MAX_TABLE = 12 * MAX_CELLS  # triangles on the largest board. Shapes with more neighbours have far fewer cells
 
 _Small = Annotated[Array, np.int8, MAX_CELLS]
@@ -103,17 +104,28 @@ def read_view(position: Position, view: bytes) -> None:
         position.state[cell] = NUMBER if shown < COVERED else UNKNOWN if shown <= KNOWN_MINE else SAFE * (shown != HOLE)
         position.need[cell], position.unproven[cell] = shown, 0
         known_mines += shown == KNOWN_MINE
-    position.state[position.cells], listed = OUTSIDE, 0
-    for cell in range(position.cells):
-        if position.state[cell] == NUMBER:
-            covered = count_around(position, cell, UNKNOWN)
-            position.unproven[cell], position.frontier[listed] = covered, cell
-            # A number with nothing covered around it is listed only if it is wrong, to be blamed.
-            listed += covered + position.need[cell] > 0
-    position.frontier_size = listed
+    position.state[position.cells] = OUTSIDE
+    if position.sides == _USUAL_SIDES:
+        _list_frontier(position, _USUAL_SIDES)
+    else:
+        _list_frontier(position, position.sides)
     for cell in range(position.cells if known_mines else 0):
         if view[cell] == KNOWN_MINE:
             prove(position, cell, MINE)
+
+
+@inline
+def _list_frontier(position: Position, sides: int) -> None:
+    listed = 0
+    for cell in range(position.cells):
+        if position.state[cell] == NUMBER:
+            covered = 0
+            for side in range(sides):
+                covered += position.state[position.table[np.uint64(cell * sides + side)]] == UNKNOWN
+            position.unproven[cell], position.frontier[np.uint64(listed)] = covered, cell
+            # A number with nothing covered around it is listed only if it is wrong, to be blamed.
+            listed += covered + position.need[cell] > 0
+    position.frontier_size = listed
 
 
 @inline
