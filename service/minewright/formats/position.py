@@ -32,7 +32,7 @@ def read_position(
 ) -> tuple[View, int | None]:
     """The view and the mine total, which the caller or the text gives. The total is None unless `total_known`.
 
-    `covered` is the symbol of a covered cell, and `mine` that of a flag or a known mine.
+    `covered` is the symbol of a covered cell, and `mine` that of a flag.
     """
     is_named = mine is not None or covered is not None
     if not is_named and shape is None and (mines is not None or not total_known) and (view := _as_written(source)):

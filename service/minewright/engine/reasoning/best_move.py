@@ -69,8 +69,8 @@ def _safest(chances: Array) -> int:
 def _search(strategy: Strategy, what: Literal["endgame", "closed"]) -> Choice | None:
     space = workspace()
     records = space.record(Endgame), space.record(Odds), space.position
-    index, wins, layouts = choose.search_endgame(*records, what == "closed", strategy.layouts, strategy.search_steps)
-    return Choice(index, what, wins, layouts) if index >= 0 else None
+    cell, wins, layouts = choose.search_endgame(*records, what == "closed", strategy.layouts, strategy.search_steps)
+    return Choice(cell, what, wins, layouts) if cell >= 0 else None
 
 
 def _look_ahead(view: View, mines: int, strategy: Strategy) -> Choice | None:

@@ -74,9 +74,9 @@ def hint(
     else:
         steps = explain_mine(view, mines, chances, mined) if puzzle else []
     return Hint(
-        [cells[index] for index in safe],
-        [cells[index] for index in mined],
-        [cells[index] for index in safe if view.cells[index] == FLAGGED],
+        [cells[each] for each in safe],
+        [cells[each] for each in mined],
+        [cells[each] for each in safe if view.cells[each] == FLAGGED],
         _as_rows(chances, view.width),
         worded(steps, view, puzzle),
         None if safe else _best_guess(chances, cells),
@@ -100,12 +100,11 @@ def _best_move(view: View, mines: int | None, chances: Array, steps: list[Step])
 
 def _as_rows(chances: Array, width: int) -> list[list[float | None]]:
     rows = np.empty(len(chances), object)
-    covered = chances >= 0
-    rows[covered] = chances[covered]
+    np.copyto(rows, chances, where=chances >= 0)
     return rows.reshape(-1, width).tolist()
 
 
 def _best_guess(chances: Array, cells: tuple[Cell, ...]) -> Cell | None:
     """None once only mines are left."""
-    index = np.fmin(chances, 1).argmin()
-    return cells[index] if chances[index] < 1 else None
+    safest = int(np.fmin(chances, 1).argmin())
+    return cells[safest] if chances.item(safest) < 1 else None
