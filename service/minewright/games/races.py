@@ -39,7 +39,7 @@ class Races:
     async def create(self, request: RaceRequest, work: Work) -> bytes:
         check_range("seats", request.seats, 2, MAX_SEATS)
         wanted = GameRequest(
-            **fields_of(request) | {"no_guess": request.no_guess is not False},
+            **fields_of(replace(request, no_guess=request.no_guess is not False)),
             time_limit=DEFAULT_TIME_LIMIT if request.time_limit is None else request.time_limit,
             lives=request.lives,
             flags_protect=request.flags_protect,

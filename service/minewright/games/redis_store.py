@@ -13,7 +13,7 @@ from minewright.jobs.connection import Connection, RedisDown
 from minewright.schemas.games import RESULTS_AT_ONCE
 
 _PREFIX = "minewright:games:v1:"
-_SCRIPT = files(__package__).joinpath("redis_store.lua").read_bytes()
+_SCRIPT = files(__package__).joinpath("redis_store.lua").read_text("utf-8")
 
 
 class RedisStore:
