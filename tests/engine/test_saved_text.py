@@ -32,6 +32,11 @@ def test_a_title_of_cell_symbols_is_not_a_row(title, separator):
             assert view_of("\n".join(texts[1])) == view_from_rows(view), texts[1]
 
 
+@pytest.mark.parametrize("title", ['"First click: 1,2"', "Q1", "---", "====", "100%", "Saved 2024/01/02"])
+def test_a_title_may_be_padded_to_the_width_of_its_sheet(title):
+    assert read_board(f"{title},,,,,\n*,1,0,0,1,*\n1,1,0,0,1,1").grid == ["*1001*", "110011"]
+
+
 @pytest.mark.parametrize("text", ["#1\n??\n11", "12:30\n?,?\n1,1", "1.\n? ?\n1 1", "1-2-1\n\n? ?\n1 1"])
 def test_a_title_of_figures_is_not_a_row(text):
     assert view_of(text) == view_from_rows(["??", "11"])

@@ -11,12 +11,13 @@ from minewright.formats.grids.facts import Facts, numbers_in, read_facts
 from minewright.formats.grids.labels import column_labels
 from minewright.formats.grids.symbols import COVERED, SEPARATORS, Symbols, cells_of, has_safe_symbol, tokens_of
 
-_BORDER = re.compile(r"(?=.*[+=:])(?=.*[-=])[-+=:| \t]+")
-_LINE = re.compile(r"\s*+(?:([-_#*~])\1++|\|(?: ?-++ ?\|)++)\s*+")
-_DATE = r"(?:19|20)[0-9]{2}-[0-9]{2}-[0-9]{2}|(?:[0-9]{1,2}[./]){2}(?:19|20)[0-9]{2}"
+_BORDER = re.compile(r"(?=.*[+=:])(?=.*[-=])[-+=:| \t]++[,;]*")
+_LINE = re.compile(r"\s*+(?:([-_#*])\1++|\|(?: ?-++ ?\|)++)[\s,;]*+")
+_DATE = r"(?:19|20)[0-9]{2}(?:[-/][0-9]{2}){2}|(?:[0-9]{1,2}[./]){2}(?:19|20)[0-9]{2}"
 # A date, a time, a code fence or a bracket.
-_NOTE = re.compile(rf'(?:{_DATE})(?:[ T].*)?|[0-9]{{1,2}}(?::[0-9]{{2}}){{1,2}}|"{{3,}}|[\[\]{{}}()]+')
+_NOTE = re.compile(rf'(?:{_DATE})(?:[ T].*)?|[0-9]{{1,2}}(?::[0-9]{{2}}){{1,2}}|["~]{{3,}}|[\[\]{{}}()]+')
 _DECORATED = re.compile(r"([*#_.-]{1,9}) ?[^\W\d_]{3}.{0,80}\1")
+_PADDED = re.compile(r'("[^"]*"|[^,;\t]+)[,;\t]+')  # a spreadsheet's row with only its first cell filled
 _NUMBERING = re.compile(r"#[0-9]+|[0-9]+\.|[1-8](?:-[1-8])+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
 _CAPITALISED = re.compile(r"[A-Z][a-z]")
@@ -122,10 +123,11 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
     for index in cells:
         line, place, numbers = lines[index], bisect_right(rows, index), numbers_in(lines[index])
         beside = [lines[other] for other in rows[max(place - 2, 0) : place + 1] if other != index][-2:]
+        alone = padded[1] if (padded := _PADDED.fullmatch(line)) and has_safe_symbol("".join(used)) else line
         if len(column_labels(line)) > 1:
             is_note = False
         elif index in worded:
-            is_note = _is_title(line, beside, used)
+            is_note = _is_title(alone, beside, used)
         elif numbers and (count in (0, *size) or (len(numbers) > 1 and not lines[index - 1])):
             has_rows = place < len(rows) or (numbers == [0, 0] and bool(size))  # or closes a list of grids
             is_first_row = bool(size) and not count and not has_safe_symbol("".join(used))  # its blanks trimmed
@@ -134,7 +136,7 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
         elif symbols.known.issuperset(cells[index]):
             is_note = _is_numbering(line, beside, counts)
         else:
-            is_note = bool(beside) and not any(_could_be_row(line, row, symbols) for row in beside)
+            is_note = bool(beside) and not any(_could_be_row(alone, row, symbols) for row in beside)
         notes |= {index} if is_note else set()
         count = 0 if is_note else count + 1
     return notes
@@ -170,7 +172,7 @@ def _is_mostly_row(line: str, row: str, used: set[str]) -> bool:
 def _could_be_row(line: str, row: str, symbols: Symbols) -> bool:
     """Whether a line with no word, but with a strange symbol, must be read or refused."""
     cells, width = cells_of(line), len(cells_of(row))
-    mostly_cells = 2 * sum(map(symbols.known.__contains__, cells)) > len(cells)
+    mostly_cells = 2 * sum(map(symbols.known.__contains__, cells)) > len(cells) > width
     return mostly_cells or abs(len(cells) - width) <= 1 or len(tokens_of(line)) == width or _is_shaped_like(line, row)
 
 
