@@ -38,13 +38,13 @@ class Pair:
 
 
 @pytest.fixture(scope="module")
-def on_redis():
+def on_redis(kernels):
     with Stack() as stack, ExitStack() as clients:
         yield Pair(stack, clients, with_redis=True)
 
 
 @pytest.fixture(scope="module")
-def on_sqlite():
+def on_sqlite(kernels):
     with Stack() as stack, ExitStack() as clients:
         yield Pair(stack, clients, with_redis=False)
 
@@ -228,7 +228,8 @@ def test_many_watchers_share_one_reader_of_redis(on_redis):
         watchers = [streams.enter_context(watch(api, game)) for game in games]
         for game, events in zip(games, watchers, strict=True):
             resign(on_redis.apis[1], game)
-            assert sum("b" in client["flags"] for client in on_redis.stack.redis.client_list()) <= 1
+            # Each of the two replicas also waits for its jobs' results.
+            assert sum("b" in client["flags"] for client in on_redis.stack.redis.client_list()) <= 1 + 2
             assert [event.name for event in events] == ["game", "end"]
 
 
