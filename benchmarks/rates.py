@@ -17,6 +17,7 @@ import httpx
 import psutil
 
 from benchmarks.moves import compare_moves
+from benchmarks.streams import compare_streams
 from benchmarks.wrk import ANY_CLICK, ANY_SEED, Case, Figures, run_wrk
 from tests.servers.release import LAST_RELEASE, check_out
 from tests.servers.stack import Process, Stack
@@ -156,6 +157,7 @@ def main() -> None:
             met &= serve_a_lone_player(api, url) & came_from_the_worker(api)
         met &= compare_moves(url)
         met &= soak(url, processes, arguments.soak)
+    met &= compare_streams()
     sys.exit(0 if met else "A target was missed.")
 
 
