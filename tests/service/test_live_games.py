@@ -9,6 +9,7 @@ import pytest
 from minewright.api import streams
 from minewright.engine.board import Board
 from tests.service.playing import (
+    join,
     ok,
     play_out,
     resign,
@@ -207,3 +208,40 @@ def test_a_forced_guess_by_a_chord_is_forgiven(embedded):
         game = start(embedded, board=Board(2, 2, layout).id, guesses="forgive")
         answer = ok(send(embedded, game, 0, (0, 0), ("flag", 0, 1), ("chord", 0, 0)))
         assert (answer["status"], answer["forgiven"]) == ("won", True)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        {"mines": 6, "shape": {"tiling": "hex", "mask": ["-######-"] + ["########"] * 5 + ["---##---"]}},
+        {"width": 8, "height": 8, "mines": 30, "shape": {"tiling": "triangle", "wrap": "both"}},
+        {
+            "width": 20,
+            "height": 1,
+            "mines": 2,
+            "shape": {"neighbours": [sorted({n - 1, n + 1} - {-1, 20}) for n in range(20)]},
+        },
+    ],
+    ids=["mask", "triangles", "neighbours"],
+)
+def test_a_game_and_a_race_can_have_a_shape(embedded, board):
+    game = start(embedded, **board, guesses="forgive", lives=100)
+    shape, mask = game["shape"], board["shape"].get("mask")
+    assert board["shape"].items() <= shape.items()
+    if mask:
+        assert game["view"] == [row.replace("#", "?") for row in mask]
+        problem(send(embedded, game, 0, (0, 0)), 422, "invalid_request", "moves[0]")
+    cells = [(row, col) for row, text in enumerate(game["view"]) for col, cell in enumerate(text) if cell == "?"]
+    with watch(embedded, watcher(game)) as events:
+        view = next(events).data["view"]
+        first = ok(send(embedded, game, 0, cells[9]))
+        result = first["result"] or ok(send(embedded, game, 1, *cells))["result"]
+        for event in list(events)[:-1]:
+            view = with_changes(view, event.data["changed"])
+    assert result["outcome"]["status"] == "won" and view == result["outcome"]["view"] == show(embedded, game)["view"]
+    assert ok(embedded.post("/v1/reviews", json=result))["outcome"] == result["outcome"]
+    assert start(embedded, board=result["board"])["shape"] == shape
+
+    race = ok(embedded.post("/v1/races", json=board | {"seats": 2, "no_guess": bool(mask)}))
+    *_, last = (resign(embedded, ok(join(embedded, race, name))) for name in ("Ada", "Bo"))
+    assert race["shape"] == last["shape"] == ok(embedded.get(f"/v1/boards/{last['result']['board']}"))["shape"] == shape
