@@ -6,7 +6,6 @@ import pytest
 from rq.job import Job
 
 from minewright.jobs.store import MAX_LOSSES, MessagePack
-from minewright.jobs.turns import Usage
 from minewright_workers.worker import SliceWorker
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS
@@ -29,7 +28,7 @@ def test_a_job_that_keeps_losing_its_worker_fails(service):
     key = f"rq:job:{accepted.json()['id']}"
     for _ in range(MAX_LOSSES):
         wait_until(lambda: stack.redis.hget(key, "status") == b"queued")
-        worker = SliceWorker(stack.redis, Usage(), threading.Event(), lambda: None)
+        worker = SliceWorker(stack.redis, threading.Event(), lambda: None)
         job, _queue = worker.dequeue_job_and_maintain_ttl(1)
         worker.prepare_execution(job)
         worker.prepare_job_execution(job)

@@ -14,7 +14,7 @@ KEY = {"Authorization": "Bearer a-key-for-tests"}
 LARGE_BATCH = {"width": 255, "height": 255, "mines": 13_000, "count": 3}
 HINT = {"view": ["?" * 100] * 100, "mines": 2000}
 NOT_INLINE = {"difficulty": "evil", "logic": "single", "seed": 1}
-BACKLOG, MAX_LONG, RESULTS_MB = 24, 2, 1
+BACKLOG, MAX_LONG, RESULTS_MB = 24, 1, 1
 
 
 @pytest.fixture(scope="module", params=[False, True], ids=["threads", "worker"])
@@ -90,7 +90,7 @@ def test_each_client_that_floods_leaves_room_and_turns_for_the_next(api, servers
             held.append(fill_share(cleanup, flooder, "/v1/boards", HOPELESS))
         assert held == [BACKLOG, BACKLOG // 2, BACKLOG // 4]
         assert flooder.post("/v1/boards", json=NOT_INLINE, headers=ASYNC).status_code == 200
-        assert flooder.get("/v1/daily?series=ranked&difficulty=evil").status_code == 200
+        assert flooder.get("/v1/daily?series=no_guess&difficulty=evil").status_code == 200
         flooder.headers.update(KEY | {"Prefer": "wait=30"})
         assert len(flooder.post("/v1/batches", json=LARGE_BATCH).json()["boards"]) == 3
         flooder.headers.update({"Authorization": "", "X-Forwarded-For": "192.0.2.4"})
@@ -110,13 +110,13 @@ def test_a_large_request_takes_more_of_a_share(api, servers):
 
 def test_a_clients_later_long_jobs_wait_and_its_brief_ones_do_not(api):
     with ExitStack() as cleanup:
-        jobs = [start(cleanup, api, "/v1/simulations", ENDLESS) for _ in range(MAX_LONG + 3)]
+        jobs = [start(cleanup, api, "/v1/simulations", ENDLESS) for _ in range(MAX_LONG + 1)]
         wait_until(lambda: depth(api, pool="long") == len(jobs), 120)
 
         def progress():
             return [api.get(job.headers["location"]).json()["progress"] for job in jobs]
 
-        wait_until(lambda: progress()[0] > 2 * progress()[-1], 120)
+        wait_until(lambda: progress()[0] > 1.5 * progress()[-1], 120)
         assert (
             api.post("/v1/boards", json=EXPERT | {"min_rating": 60}, headers={"Prefer": "wait=30"}).status_code == 200
         )

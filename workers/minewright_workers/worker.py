@@ -39,8 +39,8 @@ class SliceWorker(SimpleWorker):
     dequeue_timeout = 1
     connection_timeout = 3
 
-    def __init__(self, redis: Redis, usage: Usage, stopping: threading.Event, show_life: Callable[[], None]) -> None:
-        self._store, self._usage, self._stopping, self._show_life = store_on(redis), usage, stopping, show_life
+    def __init__(self, redis: Redis, stopping: threading.Event, show_life: Callable[[], None]) -> None:
+        self._store, self._usage, self._stopping, self._show_life = store_on(redis), Usage(), stopping, show_life
         super().__init__(
             list(self._store.queues.values()),
             connection=redis,
@@ -85,6 +85,7 @@ class SliceWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: Queue) -> None:
         start, waiter = time.monotonic(), Waiter(0, job.meta.get("client") or _SERVER, job.id)
+        self._usage.max_long_jobs = job.meta.get("max_long_jobs") or self._usage.max_long_jobs  # the API's setting
         super().execute_job(job, queue)
         if queue.name != SPARE:
             self._usage.charge(waiter, time.monotonic() - start)
@@ -199,7 +200,7 @@ def work(settings: Settings) -> None:
             with Redis.from_url(plain_url(settings.redis_url), socket_timeout=3, socket_connect_timeout=3) as redis:
                 probe(redis)
                 health.passed()
-                _work_until_outage(SliceWorker(redis, Usage(settings.max_long_jobs), stopping, show_life))
+                _work_until_outage(SliceWorker(redis, stopping, show_life))
         except RedisError as error:
             health.failed(error)
         stopping.wait(_PAUSE_SECONDS)

@@ -43,7 +43,8 @@ class QueueRunner:
             self.upkeep.has_workers()
             self._store.submit(job_id, task, job, self._settings.max_backlog if refusable else None)
 
-        job.reply_to, job.results_mb = self._inbox, self._settings.results_mb
+        job.reply_to = self._inbox
+        job.max_long_jobs, job.results_mb = self._settings.max_long_jobs, self._settings.results_mb
         await self._redis.call(submit)
 
     async def wait(self, job_id: str, seconds: float) -> Report | None:

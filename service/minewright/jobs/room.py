@@ -31,13 +31,17 @@ def places(size_in_bytes: int) -> int:
 
 def fits(size: int, own: int, in_all: int, limit: int) -> bool:
     """There is room for twice `limit`. So a lone client can hold `limit`, and always leaves room for the next."""
-    return own + min(size, limit) <= 2 * limit - in_all
+    return own + size <= 2 * limit - in_all - size + 1
 
 
 def check_room(wanted: Holding, held: Collection[Holding], limit: int, what: str) -> None:
     """Raises Busy. What has lasted so long is likely to last as long again, so that is the wait that it gives."""
+
+    def size(holdings: Collection[Holding]) -> int:
+        return sum(min(each.size, limit) for each in holdings)
+
     own = [each for each in held if each.client == wanted.client]
-    if not fits(wanted.size, sum(each.size for each in own), sum(each.size for each in held), limit):
+    if not fits(size([wanted]), size(own), size(held), limit):
         oldest = min(own or held, key=lambda each: each.since)
         detail = f"This client has its full share of {what}" if own else f"The server has no room for more {what}"
         raise Busy(f"{detail}: try again later.", min(wanted.since - oldest.since, _LONGEST_GUESS_SECONDS), oldest)

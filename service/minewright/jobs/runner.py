@@ -43,6 +43,7 @@ class JobState(Struct, kw_only=True):
     client: str | None = None
     max_seconds: float = KEEP_SECONDS
     seconds: float = 0  # of processor time, so far
+    max_long_jobs: int | None = None
     results_mb: int = 0
     reply_to: str | None = None  # the stream that is told when it ends
     part_of: str | None = None  # the job that this is a spare part of

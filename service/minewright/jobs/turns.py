@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
@@ -26,7 +26,7 @@ class Usage:
     """The seconds that each client and each job has used lately."""
 
     def __init__(self, max_long_jobs: int = 1) -> None:
-        self._max_long_jobs = max_long_jobs
+        self.max_long_jobs = max_long_jobs
         self._seconds: dict[str, float] = {}
         self._faded_at = time.monotonic()
 
@@ -37,11 +37,11 @@ class Usage:
     def next_of(self, waiting: Iterable[Waiter]) -> Waiter:
         """Among one client's jobs the same rule holds, but only its oldest long ones take turns."""
         self._fade()
-        long_jobs: Counter[str] = Counter()
+        long_jobs: dict[str, dict[str, int]] = defaultdict(dict)
 
-        def rank(waiter: Waiter) -> tuple[float, bool, float]:
-            long_jobs[waiter.client] += waiter.long
-            held_back = waiter.long and long_jobs[waiter.client] > self._max_long_jobs
+        def rank(waiter: Waiter) -> tuple[float, int, float]:
+            older = long_jobs[waiter.client]
+            held_back = waiter.long and max(0, older.setdefault(waiter.job, len(older) + 1) - self.max_long_jobs)
             return self._seconds.get(waiter.client, 0), held_back, self._seconds.get(waiter.job, 0)
 
         return min(sorted(waiting), key=rank)
