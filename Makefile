@@ -57,8 +57,9 @@ win-rates: .venv/.test  ## Play 400,000 games a setting; it resumes if stopped
 study: .venv/.test
 	$(BIN)/minewright study --out build/study
 
-types: .venv/.test  ## Regenerate web/api.d.ts from the schema
+types: .venv/.test  ## Regenerate web/api.d.ts, and the schema's example answers
 	$(BIN)/python -m tests.browser.client_types
+	$(BIN)/python -m tests.schema_examples
 
 percentiles: .venv/.run  ## Regenerate the shipped 3BV histograms
 	$(BIN)/python -m minewright.study.percentiles

@@ -85,6 +85,8 @@ def main():
         key = "a-key-for-the-examples"
         with client_for(stack.start_api(with_redis=False, api_keys=key, rate_limit=60, daily_secret=key)) as api:
             api.headers["Authorization"] = f"Bearer {key}"
+            ended = api.post("/v1/games", json={"difficulty": "beginner", "player": "player-1"}).json()["id"]
+            api.post(f"/v1/games/{ended}/resign")  # so that there is a result to list
             answers = successes(api, api.get("/openapi.json").json()) | others(api)
     lines = [msgspec.json.encode({name: answer})[1:-1] for name, answer in answers.items() if answer]
     ANSWERS_FILE.write_bytes(b"{\n" + b",\n".join(lines) + b"\n}\n")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ASYNC, ROOT
+from tests.schema_examples import successes
+from tests.support import ROOT
 
 
 @pytest.fixture(scope="module")
@@ -27,19 +28,18 @@ def test_every_route_and_field_is_described(schema):
         assert all(field["description"] for field in model.get("properties", {}).values()), name
 
 
-def test_every_example_works(embedded, schema):
-    job = embedded.post("/v1/batches", json={"difficulty": "evil", "count": 1}, headers=ASYNC).json()
-    ids = {"jobs": job["id"], "games": embedded.post("/v1/games", json={"difficulty": "beginner"}).json()["id"]}
-    for path, item in schema["paths"].items():
-        for method, operation in item.items():
-            content = operation.get("requestBody", {}).get("content", {})
-            if "application/octet-stream" in content:
-                continue  # the visitor brings the file
-            in_path = [each for each in operation["parameters"] if each["in"] == "path"]
-            examples = {each["name"]: each.get("example") or ids[operation["tags"][0]] for each in in_path}
-            body = content["application/json"]["example"] if content else None
-            reply = embedded.request(method, path.format(**examples), json=body, headers={"Prefer": "wait=30"})
-            assert reply.status_code == (204 if method == "delete" else 200), (path, reply.text)
+def test_every_example_works_and_its_answer_is_shown(embedded, schema):
+    """After a change to an answer's fields, run `make types`."""
+
+    live = successes(embedded, schema)
+    for operation in (operation for item in schema["paths"].values() for operation in item.values()):
+        for status, response in operation["responses"].items():
+            if content := response.get("content"):
+                shown = next(iter(content.values()))["example"]
+                if status == "200" and isinstance(shown, dict):
+                    assert sorted(shown) == sorted(live[operation["operationId"]]), operation["operationId"]
+                elif int(status) >= 400:
+                    assert shown["status"] == int(status)
 
 
 def test_limits_and_strictness_reach_the_schema(schema):

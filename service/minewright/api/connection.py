@@ -7,7 +7,6 @@ import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from minewright.api.requests import BODY_SECONDS, too_slow
 from minewright.errors import ServiceError, problem_for
 from minewright.logs import log
 
@@ -16,7 +15,7 @@ _MAX_HEAD_BYTES = 65_536
 _MAX_URL_BYTES = 16_384  # the largest board's id takes 11 KB, and Litestar remembers the last thousand paths
 _MAX_HEADERS = 100
 _MAX_PIPELINED = 100
-_HEAD_SECONDS = 30
+_HEAD_SECONDS = _BODY_SECONDS = 30
 _STALL_SECONDS = 60
 _PARTING_SECONDS = 2
 
@@ -68,7 +67,7 @@ class BoundedConnection(HttpToolsProtocol):
             raise _head_too_large()
         if len(self.pipeline) >= _MAX_PIPELINED or self.parser.get_method() == b"CONNECT":
             raise _not_http()
-        self._unparsed, self._read_within = 0, BODY_SECONDS
+        self._unparsed, self._read_within = 0, _BODY_SECONDS
         if not self.parser.should_upgrade():
             super().on_headers_complete()
 
@@ -138,7 +137,7 @@ class BoundedConnection(HttpToolsProtocol):
     def _tick(self) -> None:
         self._ticker = self.loop.call_later(1, self._tick)
         if self._receiving and self.flow.read_paused and not self._refusal:  # the wait is the server's doing
-            self._read_within = BODY_SECONDS
+            self._read_within += 1
         most = _PARTING_SECONDS if self._parting else math.inf
         self._read_within, self._write_within = (
             left if left == math.inf else min(left, most) - 1 for left in (self._read_within, self._write_within)
@@ -146,7 +145,7 @@ class BoundedConnection(HttpToolsProtocol):
         if min(self._read_within, self._write_within) >= 0:
             return
         if self.cycle and self.cycle.more_body and not self.cycle.response_started and not self._refusal:
-            self._refuse(_shutting_down() if self._parting else too_slow())
+            self._refuse(_shutting_down() if self._parting else _too_slow())
         else:
             self.transport.abort()
 
@@ -154,6 +153,10 @@ class BoundedConnection(HttpToolsProtocol):
 def _head_too_large() -> ServiceError:
     limits = f"{_MAX_HEADERS} headers, {_MAX_URL_BYTES:,} bytes of URL, and {_MAX_HEAD_BYTES:,} bytes of both"
     return ServiceError("headers_too_large", f"A request may have at most {limits}.")
+
+
+def _too_slow() -> ServiceError:
+    return ServiceError("malformed_request", f"The request must arrive within {_BODY_SECONDS} s.")
 
 
 def _shutting_down() -> ServiceError:

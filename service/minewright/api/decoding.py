@@ -58,8 +58,9 @@ def decode_json(body: bytes, model: type[Model]) -> Model:
     except RecursionError:
         raise ServiceError("malformed_request", "The body's JSON is nested too deeply.") from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        reason = "it is not UTF-8" if isinstance(error, UnicodeError) else error if body.strip() else "it is empty"
-        raise ServiceError("malformed_request", f"The body must be a JSON object, but {reason}.") from None
+        fault = str(error).removeprefix("JSON is malformed: ").replace("Input data was truncated", "it ends too soon")
+        reason = "it is not UTF-8" if isinstance(error, UnicodeError) else fault if body.strip() else "it is empty"
+        raise ServiceError("malformed_request", f"The body is not valid JSON: {reason}.") from None
 
 
 def decode_query(parameters: Mapping[str, list[str]], model: type[Model]) -> Model:

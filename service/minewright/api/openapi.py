@@ -1,7 +1,8 @@
 """The OpenAPI schema. Litestar makes it from the handlers' types, and this adds what its types cannot say.
 
 A route may give `example` (of its body), `errors` (codes beyond those that its arguments bring), `cacheable` and
-`other_media`. One that `waits` takes `Prefer` without making a job.
+`other_media`. One that `waits` takes `Prefer` without making a job. The example answers are in answers.json,
+which `make types` records.
 """
 
 from dataclasses import dataclass
@@ -119,11 +120,14 @@ class StructSchemas(OpenAPISchemaPlugin):
 
 def build_schema(app: Litestar) -> Json:
     schema = app.openapi_schema.to_schema()
+    answers = msgspec.json.decode(files(__package__).joinpath("answers.json").read_bytes())
     for route in app.routes:
         for handler in route.route_handlers if isinstance(route, HTTPRoute) else ():
             if handler.resolve_include_in_schema():
                 (method,) = handler.http_methods
-                _complete(schema["paths"][route.path_format][method.lower()], handler, "security" in schema)
+                operation = schema["paths"][route.path_format][method.lower()]
+                _complete(operation, handler, "security" in schema)
+                _add_answers(operation, answers)
     components = _components({*app.plugins.get(StructSchemas).models, *RESULT_TYPES.values()})
     schema["components"]["schemas"] = dict(sorted((components | _jobs_by_kind(components["Job"])).items()))
     return schema
@@ -196,6 +200,12 @@ def _complete(operation: Json, handler: HTTPRouteHandler, has_keys: bool) -> Non
         names = ", ".join(f"`{code}`" for code in STATUS if code in codes and STATUS[code] == status)
         headers = ["Retry-After"] if status in (429, 503) else []
         responses[str(status)] = _response(f"{TITLES[status]}: {names}.", PROBLEM_JSON, Problem, *headers)
+
+
+def _add_answers(operation: Json, answers: Json) -> None:
+    for status, response in operation["responses"].items():
+        if answer := answers.get(operation["operationId"] if status == "200" else status):
+            next(iter(response["content"].values()))["example"] = answer
 
 
 def _complete_body(content: Json, example: Any) -> None:

@@ -1,6 +1,5 @@
 """The request that handlers get: its body and query, read strictly and within limits, and who sent it."""
 
-import asyncio
 import hmac
 import io
 import re
@@ -32,7 +31,6 @@ Query: TypeAlias = NamedDependency[SkipValidation[T]]
 
 DEFAULT_WAIT_SECONDS = 5
 MAX_WAIT_SECONDS = 30
-BODY_SECONDS = 30
 _INLINE_BYTES = 16_384  # what the slowest reader gets through in about 2 ms
 _LARGE_BYTES = 65_536  # what the server buffers for a connection in any case
 _FORM_PARTS = 16
@@ -133,35 +131,17 @@ class ApiRequest(Request[None, None, State]):
             detail = f"Send the body uncompressed, not with Content-Encoding {quoted(encoding.decode('latin-1'))}."
             raise ServiceError("unsupported_encoding", detail)
         _check_size(int(self.header(b"content-length").lstrip(b"0") or 0))
-        # Most bodies come whole with their headers, and need no timer. If none comes, the connection refuses.
-        first, more = await self._receive_piece()
-        if not more and len(first) <= _LARGE_BYTES:
-            return first
-        body = bytearray(first)
-        try:
-            async with asyncio.timeout(BODY_SECONDS):
-                while more and len(body) <= _LARGE_BYTES:
-                    piece, more = await self._receive_piece()
-                    body += piece
-                if len(body) > _LARGE_BYTES:
-                    await self.large_bodies.admit(self.client_name)
-                while more:
-                    piece, more = await self._receive_piece()
-                    body += piece
-                    _check_size(len(body))
-        except TimeoutError:
-            raise too_slow() from None
+        body, more = bytearray(), True
+        while more:  # the connection limits the time
+            message: Any = await self.receive()
+            if message["type"] != "http.request":
+                raise ServiceError("malformed_request", "The connection closed before the body was whole.")
+            was_small, more = len(body) <= _LARGE_BYTES, message["more_body"]
+            body += message["body"]
+            _check_size(len(body))
+            if was_small and len(body) > _LARGE_BYTES:
+                await self.large_bodies.admit(self.client_name)
         return bytes(body)
-
-    async def _receive_piece(self) -> tuple[bytes, bool]:
-        message: Any = await self.receive()
-        if message["type"] != "http.request":
-            raise ServiceError("malformed_request", "The connection closed before the body was whole.")
-        return message["body"], message["more_body"]
-
-
-def too_slow() -> ServiceError:
-    return ServiceError("malformed_request", f"The request must arrive within {BODY_SECONDS} s.")
 
 
 def provide_params(request: ApiRequest) -> Any:

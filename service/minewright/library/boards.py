@@ -16,6 +16,7 @@ from minewright.engine.making.search import find_board
 from minewright.engine.measuring import analysis
 from minewright.engine.measuring.analysis import Analysis
 from minewright.engine.measuring.extras import find_extras
+from minewright.engine.shape import ShapeLike
 from minewright.engine.spec import SpecRequest, resolve, resolve_request
 from minewright.library.values import plain, takes_numpy
 
@@ -48,16 +49,20 @@ def analyze(
     first_click: CellLike | None = None,
     *,
     mine: str | None = None,
+    shape: ShapeLike | None = None,
     include: Iterable[Extra] = (),
 ) -> Analysis:
     """Measure and grade a Board, an id, the text or bytes of a board file, a list of grid rows, or a matrix.
 
     `first_click` replaces the board's own, `mine` names the symbol of a mine, and `include` adds costly fields.
+    `shape` is that of a board given as rows.
     Raises UnreadableBoard, InvalidRequest for a click on a mine, or TooComplex for a field beyond its budget.
     """
     names = resolve_include(include)
     if not isinstance(board, Board):
-        board = formats.read_board(board, mine)
+        board = formats.read_board(board, mine, shape=shape)
+    elif shape is not None:
+        formats.read_board(board.id, shape=shape)  # refuses a shape that is not the board's own
     clicked = with_first_click(board, board.first_click if first_click is None else first_click)
     found = analysis.analyze(clicked)
     return replace(found, **find_extras(replace(clicked, spec=board.spec), names)) if names else found

@@ -98,6 +98,7 @@ class AnalysisRequest(Request, kw_only=True):
 
     board: GivenBoard
     mine: MineSymbol = None
+    shape: Annotated[Shape | None, about("The shape of a board that is given as rows. An id holds its own.")] = None
     first_click: Annotated[Cell | None, about("Replaces the board's own. A grade needs a first click.")] = None
     include: _Include = None
 

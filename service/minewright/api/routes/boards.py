@@ -93,9 +93,8 @@ async def analyze_board(
 
 
 def _analysis_task(data: AnalysisRequest) -> AnalysisTask:
-    return AnalysisTask(
-        with_first_click(read_board(data.board, data.mine), data.first_click).id, resolve_include(data.include)
-    )
+    board = with_first_click(read_board(data.board, data.mine, data.shape), data.first_click)
+    return AnalysisTask(board.id, resolve_include(data.include))
 
 
 router = Router("/", route_handlers=[create_board, create_batch, get_board, analyze_board])
