@@ -199,7 +199,7 @@ def test_several_processes_share_settings_metrics_jobs_and_one_log(stack):
             api.post("/v1/boards", json=spec)
         labels = {"route": "/v1/boards", "status": "200"}
         wait_until(lambda: metric(api, "minewright_request_seconds_count", **labels) == 40)
-        assert {metric(api, "minewright_deals_per_board_count") for _ in range(10)} == {40}
+        wait_until(lambda: {metric(api, "minewright_deals_per_board_count") for _ in range(10)} == {40})
         assert metric(api, "minewright_lookups_total", store="daily") == 2
 
         assert api.get('/%0A{"x":1}', headers={"X-Request-Id": "mine-1"}).headers["x-request-id"] == "mine-1"
