@@ -6,7 +6,7 @@ import sys
 import click
 
 from minewright import __version__
-from minewright.cli import analyze, backup, coaching, daily, generate, servers, statistics
+from minewright.cli import analyze, backup, coaching, daily, generate, puzzle, servers, statistics
 from minewright.engine.errors import MinewrightError
 
 _COMMANDS = [
@@ -14,6 +14,7 @@ _COMMANDS = [
     servers.worker,
     backup.backup,
     generate.generate,
+    puzzle.puzzle,
     daily.daily,
     analyze.analyze,
     coaching.hint,

@@ -11,7 +11,10 @@ from minewright.engine.measuring.extras import find_extras
 from minewright.engine.measuring.simulation import simulate
 from minewright.engine.playing.game import Game
 from minewright.engine.playing.review import review
+from minewright.engine.puzzles.search import find_puzzle
+from minewright.engine.puzzles.spec import PuzzleRequest, resolve_puzzle
 from minewright.engine.reasoning.hints import hint
+from minewright.engine.shape import Shape
 from minewright.engine.spec import resolve
 from minewright.engine.view import view_from_rows
 from minewright.engine.workspace import workspace
@@ -61,6 +64,11 @@ def _simulations() -> None:
     simulate(resolve("beginner", no_guess=True, seed="warm"), 1)
 
 
+def _puzzles(shape: Shape | None = None) -> None:
+    for min_rating in (None, 0 if shape else 14):  # 14 is high enough to need mines moved
+        find_puzzle(resolve_puzzle(PuzzleRequest(shape=shape, min_rating=min_rating, logic="overlap", seed="warm")))
+
+
 # All that a preset board needs. They must stay small: a new user waits for them.
 FIRST_STAGES = ("boards", "analysis")
 # A second process compiles from the end, so stages that share code stand together.
@@ -70,6 +78,8 @@ STAGES: dict[str, Callable[[], object]] = {
     "dense boards": _dense_boards,
     "rated boards": _rated_boards,
     "simulations": _simulations,
+    "shaped puzzles": lambda: _puzzles(Shape("hex")),
+    "puzzles": _puzzles,
     "fewest clicks": _fewest_clicks,
     "best moves": _best_moves,
     "games": _games,

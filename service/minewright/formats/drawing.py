@@ -38,6 +38,18 @@ class Drawing:
         unnumbered = np.append(~self.where(NUMBER_SYMBOLS + HOLE_SYMBOL), False)
         return bool(unnumbered[geometry(self._shape, *self._size).table[self.where("0")]].any())
 
+    def gaps(self) -> NDArray[np.bool_]:
+        """The holes that do not reach the rim. On paper they would pass for cells."""
+        holes, (columns, rows) = self.where(HOLE_SYMBOL), self._size
+        rim = np.pad(np.zeros((max(rows - 2, 0), max(columns - 2, 0)), np.bool_), 1, constant_values=True)
+        outside = np.flatnonzero(holes & rim[:rows, :columns].ravel()).tolist()
+        holes[outside] = False
+        for hole in outside:
+            reached = [near for near in geometry(Shape(self.tiling), columns, rows).neighbours(hole) if holes[near]]
+            holes[reached] = False
+            outside += reached
+        return holes
+
     def border(self) -> tuple[Lines, Lines]:
         """The sides with no cell drawn beyond them: those that end the board, and those that wrap round to a cell."""
         columns, rows = self._size

@@ -40,7 +40,13 @@ _MARKS = {
 
 def write(board: Board) -> str:
     title = f"Minesweeper board, {board.width}×{board.height} with {board.mines} mines"
-    return _picture(board.width, board.height, title, _classic_board(board))
+    if board.shape is None:
+        return _picture(board.width, board.height, title, _classic_board(board))
+    drawing, click = Drawing(board.grid, board.shape), ""
+    if board.first_click:
+        x, y = drawing.centres[board.first_click.row * board.width + board.first_click.col]
+        click = _first_click(x, y, drawing.tiling)
+    return _picture(drawing.width, drawing.height, title, _cells(drawing) + click + _marks(drawing))
 
 
 def write_view(rows: Sequence[str], shape: Shape | None) -> str:

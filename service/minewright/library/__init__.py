@@ -17,6 +17,7 @@ from minewright.engine.playing.game import Move as Move
 from minewright.engine.playing.game import Outcome as Outcome
 from minewright.engine.playing.practice import PatternExample as PatternExample
 from minewright.engine.playing.review import Review as Review
+from minewright.engine.puzzles.puzzle import Puzzle as Puzzle
 from minewright.engine.reasoning.best_move import BestMove as BestMove
 from minewright.engine.reasoning.hints import Hint as Hint
 from minewright.engine.shape import Shape as Shape
@@ -31,4 +32,7 @@ from minewright.library.coaching import hint as hint
 from minewright.library.coaching import pattern as pattern
 from minewright.library.coaching import patterns as patterns
 from minewright.library.coaching import review as review
+from minewright.library.puzzles import analyze_puzzle as analyze_puzzle
+from minewright.library.puzzles import picture as picture
+from minewright.library.puzzles import puzzle as puzzle
 from minewright.library.values import to_json as to_json

@@ -1,0 +1,148 @@
+"""The command that makes and checks puzzles."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from minewright.cli.files import read_source
+from minewright.cli.kernels import compile_kernels
+from minewright.cli.options import shape_options
+from minewright.engine.errors import InvalidRequest
+from minewright.engine.puzzles.spec import PuzzleRequest, PuzzleSpec, resolve_puzzle
+from minewright.engine.shape import Shape
+from minewright.engine.spec import TIERS
+
+if TYPE_CHECKING:
+    from minewright.engine.puzzles.puzzle import Puzzle, PuzzleAnalysis
+
+_MAX_COUNT = 10_000
+_DIFFICULTY = ("logic", "min_logic", "min_rating", "max_rating")
+
+
+@click.command()
+@click.option("--width", type=int, help="Columns; 10 by default.")
+@click.option("--height", type=int, help="Rows; 10 by default.")
+@click.option("--mines", type=int, help="How many mines; 28% of the cells by default.")
+@shape_options
+@click.option("--logic", type=click.Choice(TIERS), help="The hardest tier allowed; subset by default.")
+@click.option("--min-logic", type=click.Choice(TIERS), help="The tier that the puzzle must need.")
+@click.option("--min-rating", type=int, help="The lowest rating allowed.")
+@click.option("--max-rating", type=int, help="The highest rating allowed.")
+@click.option(
+    "--total-known/--no-total", default=None, help="Whether the player is told how many mines. They are by default."
+)
+@click.option("--seed", help="Any text. The same options and seed always give the same puzzles.")
+@click.option("--count", type=click.IntRange(1, _MAX_COUNT), help="Make this many puzzles.")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "svg", "puzzlink"]),
+    help="text by default. json is the HTTP body, one line a puzzle.",
+)
+@click.option("--solution", is_flag=True, help="Show the solution in place of the clues, as text or svg.")
+@click.option(
+    "--pdf", type=click.Path(dir_okay=False, path_type=Path), help="Write a booklet to print, from easy to hard."
+)
+@click.option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="For --pdf; a4 by default."
+)
+@click.option("--analyze", metavar="FILE|-|ADDRESS", help="Solve and rate these clues, or a puzz.link address.")
+def puzzle(
+    count: int | None,
+    output_format: str | None,
+    solution: bool,
+    pdf: Path | None,
+    paper: str,
+    analyze: str | None,
+    **fields: Any,
+) -> None:
+    """Make puzzles: some numbers are given, and logic alone finds the mines."""
+    if analyze is not None:
+        mines, shape = fields.pop("mines"), fields.pop("shape")
+        if any(value is not None for value in (*fields.values(), count, pdf)) or output_format in ("svg", "puzzlink"):
+            raise InvalidRequest("--analyze takes only --mines, the shape, and --format text or json.")
+        _analyze(analyze, mines, shape, output_format)
+        return
+    spec = resolve_puzzle(PuzzleRequest(**fields))
+    _check_format(spec, count or 1, output_format, solution)
+    compile_kernels()
+    if pdf:
+        rising = all(fields[name] is None for name in _DIFFICULTY)
+        puzzles = _write_booklet(spec, count, rising, pdf, paper)
+        _print(iter(puzzles if output_format else []), output_format, solution)
+    else:
+        _print(_make(spec, count), output_format, solution)
+
+
+def _check_format(spec: PuzzleSpec, count: int, output_format: str | None, solution: bool) -> None:
+    if output_format == "svg" and count > 1:
+        raise InvalidRequest("--count must be 1 with --format svg, whose file holds one puzzle.")
+    if output_format == "puzzlink" and (spec.total_known or spec.shape or solution):
+        raise InvalidRequest("puzz.link holds only clues: add --no-total, and leave out any shape and --solution.")
+
+
+def _make(spec: PuzzleSpec, count: int | None, rising: bool = False) -> Iterator["Puzzle"]:
+    from minewright.engine.puzzles.search import find_puzzle
+    from minewright.engine.puzzles.series import series_specs
+
+    return map(find_puzzle, series_specs(spec, count, rising) if count else [spec])
+
+
+def _write_booklet(spec: PuzzleSpec, count: int | None, rising: bool, file: Path, paper: str) -> list["Puzzle"]:
+    if not find_spec("reportlab"):
+        raise InvalidRequest("--pdf needs an extra package: pip install 'minewright[pdf]'.")
+    from minewright.cli.terminal import progress_bar
+    from minewright.engine.puzzles.series import difficulty
+    from minewright.formats import booklet
+
+    booklet.check_fits(spec, paper)
+    puzzles = []
+    with progress_bar("Puzzles", count or 1) as report:
+        for made in _make(spec, count, rising):
+            puzzles.append(made)
+            report(len(puzzles))
+    puzzles.sort(key=difficulty)
+    file.write_bytes(booklet.write(puzzles, paper))
+    click.echo(f"Wrote {file}, from the seed {spec.seed}.", err=True)
+    return puzzles
+
+
+def _print(puzzles: Iterator["Puzzle"], output_format: str | None, solution: bool) -> None:
+    from minewright.formats import svg
+
+    for index, made in enumerate(puzzles):
+        rows = made.solution if solution else made.clues
+        if output_format == "json":
+            click.echo(msgspec.json.encode(made))
+        elif output_format == "puzzlink":
+            click.echo(made.puzzlink)
+        elif output_format == "svg":
+            click.echo(svg.write_view(rows, made.shape))
+        else:
+            # With this first line, `minewright hint` reads the puzzle as it is.
+            size = [] if made.mines is None else [f"{made.width}x{made.height}x{made.mines}"]
+            click.echo("\n".join([""] * (index > 0) + size + rows))
+            click.echo(f"{_summary(made.analysis)} Seed: {made.spec.seed}", err=True)
+
+
+def _summary(analysis: "PuzzleAnalysis") -> str:
+    return f"Clues: {analysis.clues}. Logic: {analysis.logic}. Rating: {analysis.rating} ({analysis.stalls})."
+
+
+def _analyze(source: str, mines: int | None, shape: Shape | None, output_format: str | None) -> None:
+    from minewright.engine.puzzles import puzzlink
+    from minewright.library.puzzles import analyze_puzzle
+
+    clues = source if puzzlink.recognises(source) else read_source(source)
+    compile_kernels()
+    verdict = analyze_puzzle(clues, mines, shape=shape)
+    if output_format == "json":
+        click.echo(msgspec.json.encode(verdict))
+    elif verdict.solution and verdict.analysis:
+        click.echo("\n".join([*verdict.solution, _summary(verdict.analysis)]))
+    else:
+        click.echo("More than one layout fits these clues.")

@@ -1,0 +1,1 @@
+"""The compiled parts of making and rating puzzles."""
