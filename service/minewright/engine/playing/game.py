@@ -92,15 +92,15 @@ class Game:
         self.lives_left = lives
         self.forgiven: list[int] = []  # the indexes of the moves that would have hit a mine, but were forced guesses
         self._width, self._height = self.board.width, self.board.height
-        self._neighbours = self.board.geometry.neighbours
+        self._mines, self._neighbours = self.board.mines, self.board.geometry.neighbours
         self._grid = "".join(self.board.grid).encode()
         self._shown = bytearray(self._grid.translate(_ALL_COVERED))
         self._can_open = (COVERED,) if flags_protect else (COVERED, FLAG)
-        self._safe_cells = self._safe_left = self.board.geometry.cells - self.board.mines
+        self._safe_cells = self._safe_left = self.board.geometry.cells - self._mines
         self._flagged: set[int] = set()  # a cell stays here when it is opened, so that `pop` can put its flag back
         self._history: deque[tuple[Board, list[int]]] = deque()  # each move's board before it, and what it changed
         self._earlier_moves = 0  # than `moves` holds, in a game that was resumed
-        self._judge = None if guesses == "stand" else Judge(guesses, seed)
+        self._judge = None if guesses == "stand" else Judge(guesses, self._mines, seed)
 
     def __repr__(self) -> str:
         return f"<Game {self._width}×{self._height}/{self.board.mines} {self.status} after {len(self.moves)} moves>"
@@ -121,7 +121,7 @@ class Game:
     @property
     def mines_left(self) -> int:
         """Mines less flags and `K`s."""
-        return self.board.mines - self._shown.count(FLAG) - self._shown.count(HIT)
+        return self._mines - self._shown.count(FLAG) - self._shown.count(HIT)
 
     @property
     def progress(self) -> float:

@@ -19,8 +19,8 @@ GUESSES: tuple[Guesses, ...] = get_args(Guesses)
 class Judge:
     """Applies one game's rule. A chord is one guess. Where a position is too complex to count, the layout decides."""
 
-    def __init__(self, guesses: Guesses, seed: str | int | None) -> None:
-        self._strict = guesses == "strict"
+    def __init__(self, guesses: Guesses, mines: int, seed: str | int | None) -> None:
+        self._strict, self._mines = guesses == "strict", mines
         self._source = random.Random(resolve_seed(seed))
         self._keys: list[int] = []  # kept, so that a move that is taken back and made again draws the same layout
         self._redraws = 0
@@ -35,24 +35,24 @@ class Judge:
         self._known_safe = {cell for cell in self._known_safe if view.cells[cell] in (COVERED, FLAGGED)}
         if hits and self._known_safe:
             return None
-        if (safe := _certainly_safe(view, board.mines)) is None:
+        if (safe := _certainly_safe(view, self._mines)) is None:
             return None
         self._known_safe = safe
         if hits and not safe:
             for cell in cells[1:]:
                 view = view.showing(cell, KNOWN_SAFE)
-            return self._redraw(view, board.mines, cells[0], False)
+            return self._redraw(view, cells[0], False)
         doubtful = [cell for cell in cells if cell not in safe]
-        return self._redraw(view, board.mines, doubtful[0], True) if not hits and safe and doubtful else None
+        return self._redraw(view, doubtful[0], True) if not hits and safe and doubtful else None
 
     def take_back(self, redrawn: bool) -> None:
         self._known_safe = set()
         self._redraws -= redrawn
 
-    def _redraw(self, view: View, mines: int, cell: int, is_mine: bool) -> bytes | None:
+    def _redraw(self, view: View, cell: int, is_mine: bool) -> bytes | None:
         if self._redraws == len(self._keys):
             self._keys.append(self._source.getrandbits(63))
-        layout = redraw(view, mines, cell, is_mine, self._keys[self._redraws])
+        layout = redraw(view, self._mines, cell, is_mine, self._keys[self._redraws])
         self._redraws += layout is not None
         return layout
 

@@ -10,13 +10,13 @@ from minewright.engine.kernels.records import Array, Box
 from minewright.engine.reasoning.kernels.chances import weigh_view
 from minewright.engine.reasoning.kernels.frontier import CONTRADICTION, COUNTED, MAX_NODES, WRONG_TOTAL
 from minewright.engine.reasoning.kernels.position import NO_TOTAL, take_table
-from minewright.engine.shape import Geometry
+from minewright.engine.shape import Shape
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
 
 
 class _Held(threading.local):
-    geometry: Geometry | None = None
+    table_of: tuple[Shape | None, int, int] | None = None
 
 
 _held = _Held()
@@ -24,10 +24,10 @@ _held = _Held()
 
 def position_for(view: View) -> Box:
     """This thread's position, ready for views of this one's shape and size."""
-    geometry, position = view.geometry, workspace().position
-    if geometry is not _held.geometry:
-        take_table(position, geometry.table)
-        _held.geometry = geometry
+    wanted, position = (view.shape, view.width, view.height), workspace().position
+    if wanted != _held.table_of:
+        take_table(position, view.geometry.table)
+    _held.table_of = wanted  # even if equal, as the same object compares sooner
     return position
 
 

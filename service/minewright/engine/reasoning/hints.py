@@ -61,7 +61,9 @@ def hint(
     Unless `puzzle` says otherwise, a view is a puzzle's if it has no total, or a safe cell that shows no number.
     """
     if mines is not None:
-        check_range("mines", mines, 0, view.geometry.cells, " (the cells of the view)")
+        check_range(
+            "mines", mines, 0, view.geometry.cells if view.shape else len(view.cells), " (the cells of the view)"
+        )
     if puzzle is None:
         puzzle = mines is None or KNOWN_SAFE in view.cells
     chances, cells = weigh(view, mines, node_limit), all_cells(view.width, view.height)

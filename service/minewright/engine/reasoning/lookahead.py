@@ -95,21 +95,21 @@ def score(strategy: Strategy) -> Scored:
 def look_deeper(view: View, mines: int, scored: Scored, strategy: Strategy) -> Array | None:
     """The cells' further traits; None if they would take too many steps."""
     sequels = np.zeros((len(scored.cells), SEQUELS))
-    outcomes = np.argwhere((scored.chance_of > _RARE_NUMBER) & (scored.safe_after <= _MOST_SAFE)).tolist()
+    worth_a_look = (scored.chance_of > _RARE_NUMBER) & (scored.safe_after <= _MOST_SAFE)
+    outcomes = [divmod(each, NUMBERS) for each in worth_a_look.ravel().nonzero()[0].tolist()]
     spent = len(outcomes) * len(view.cells) * _STEPS_PER_CELL
+    cells = scored.cells.tolist()
     for index, number in outcomes:
-        after = view.showing(scored.cells[index], number)
+        after, chance = view.showing(cells[index], number), scored.chance_of.item(index, number)
         chances = chances_of(after, mines, _DEEPER_NODES) if spent < _DEEPER_STEPS else None
         if chances is None or not read(after, mines, chances):
             return None
         best, forced, steps = _score_cells(strategy, _NEXT_MARGIN, _NEXT_RARE_NUMBER)
         spent += steps
         if forced:
-            sequels[index, _TOSS] += scored.chance_of[index, number]
+            sequels[index, _TOSS] += chance
         elif best > -math.inf:
-            sequels[index, scored.safe_after[index, number]] += scored.chance_of[index, number] * max(
-                best, _WORST_SCORE
-            )
+            sequels[index, scored.safe_after.item(index, number)] += chance * max(best, _WORST_SCORE)
     return sequels
 
 

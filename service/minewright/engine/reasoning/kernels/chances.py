@@ -56,7 +56,9 @@ def weigh_view(
     if status == TOO_COMPLEX:
         status = _settle_by_clues(position, counter, node_limit)
         if status == COUNTED:
+            nodes = counter.nodes
             status = _count(position, counter, mines, node_limit)
+            counter.nodes = max(counter.nodes, nodes)  # which tells the workspace how much memory was touched
     if status == COUNTED:
         _give_chances(position, counter, view, chances)
     return status, counter.culprit

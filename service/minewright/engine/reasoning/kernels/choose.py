@@ -127,7 +127,7 @@ def _surroundings(odds: Odds, position: Position, cell: int) -> tuple[int, int]:
     for side in range(position.sides):
         near = neighbour(position, cell, side)
         neighbours += odds.slot[near] != SETTLED
-        remote &= odds.slot[near] < FIRST_LAYER and position.state[near] != MINE
+        remote &= (odds.slot[near] < FIRST_LAYER) & (position.state[near] != MINE)
     return neighbours, remote
 
 

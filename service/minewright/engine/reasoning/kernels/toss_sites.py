@@ -19,8 +19,7 @@ class TossSites:
 
     table: int  # which of the position's tables they were found in
     count: int
-    cells: Annotated[Array, np.int32, _MAX_SITES * SITE_CELLS]
-    size: Annotated[Array, np.uint8, _MAX_SITES]
+    cells: Annotated[Array, np.uint16, _MAX_SITES * SITE_CELLS]  # a short one is filled with the cell that is OUTSIDE
     guessed: Annotated[Array, np.uint8, _MAX_SITES]  # how many of its cells come before the wall
     pairs_from: Annotated[Array, np.int32, MAX_CELLS]  # where each cell's pairs with later cells begin
 
@@ -74,5 +73,7 @@ def _add_site(sites: TossSites, position: Position, first: int, second: int, thi
             if position.tally[near]:
                 sites.cells[start + min(size, SITE_CELLS - 1)], position.tally[near] = near, 0
                 size += 1
-    sites.size[sites.count], sites.guessed[sites.count] = size, guessed
+    for index in range(size, SITE_CELLS):
+        sites.cells[start + index] = position.cells
+    sites.guessed[sites.count] = guessed
     sites.count += size <= SITE_CELLS

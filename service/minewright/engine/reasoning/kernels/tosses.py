@@ -14,7 +14,7 @@ from minewright.engine.kernels.records import Array
 from minewright.engine.reasoning.kernels.frontier import MAX_CELLS
 from minewright.engine.reasoning.kernels.listing import part_layouts
 from minewright.engine.reasoning.kernels.odds import FIRST_LAYER, SETTLED, TOSS_CELLS, Odds, final_layer
-from minewright.engine.reasoning.kernels.position import MINE, SAFE, Position, neighbour, touches
+from minewright.engine.reasoning.kernels.position import NUMBER, UNKNOWN, Position, neighbour, touches
 from minewright.engine.reasoning.kernels.questions import IS_MINE, IS_SAFE, ROUNDING, ask, assume, new_question
 from minewright.engine.reasoning.kernels.toss_sites import SITE_CELLS, TossSites, find_sites
 
@@ -45,7 +45,7 @@ def find_tosses(tosses: Tosses, sites: TossSites, odds: Odds, position: Position
     if sites.table != position.tables:
         find_sites(sites, position)
     for site in range(sites.count):
-        if odds.slot[sites.cells[site * SITE_CELLS]] != SETTLED and _take_site(tosses, sites, odds, position, site):
+        if _has_few_unknowns(sites, odds, site) and _take_site(tosses, sites, odds, position, site):
             if odds.steps > last_step:
                 break
             _weigh(tosses, odds, sites.guessed[site])
@@ -72,18 +72,27 @@ def _is_blind(odds: Odds, position: Position, part: int) -> bool:
 
 
 @inline
+def _has_few_unknowns(sites: TossSites, odds: Odds, site: int) -> bool:
+    """A quick test that most sites fail: there is a toss to make, and enough of its wall is known."""
+    unknowns, guessed = 0, sites.guessed[site]
+    for index in range(SITE_CELLS):
+        unknowns += odds.slot[sites.cells[np.uint64(site * SITE_CELLS + index)]] != SETTLED
+    return (guessed <= unknowns) & (unknowns <= (_UNKNOWN_IN_PAIR if guessed == 2 else TOSS_CELLS))
+
+
+@inline
 def _take_site(tosses: Tosses, sites: TossSites, odds: Odds, position: Position, site: int) -> bool:
     """False unless its own cells are unknown, and each of its wall may be a mine or will never show a number."""
     guessed, size = sites.guessed[site], 0
-    for index in range(sites.size[site]):
+    for index in range(SITE_CELLS):
         cell = sites.cells[site * SITE_CELLS + index]
         if odds.slot[cell] != SETTLED:
             tosses.toss[size] = cell
             size += 1
-        elif index < guessed or (position.state[cell] != MINE and position.state[cell] != SAFE):
+        elif index < guessed or position.state[cell] == NUMBER or position.state[cell] == UNKNOWN:
             return False
     tosses.size = size
-    return size <= (_UNKNOWN_IN_PAIR if guessed == 2 else TOSS_CELLS)
+    return True
 
 
 @kernel
