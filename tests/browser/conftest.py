@@ -33,7 +33,7 @@ def proxy(embedded):
 @pytest.fixture(scope="package")
 def laptop(browser, embedded):
     """A new window costs more than most tests, so those that need nothing special take turns in this one."""
-    return browser.new_page(base_url=str(embedded.base_url), **LAPTOP)
+    return browser.new_context(base_url=str(embedded.base_url), **LAPTOP).new_page()
 
 
 @pytest.fixture
@@ -44,11 +44,14 @@ def visit(browser, laptop, embedded):
     def note(error):
         errors.append(error.stack)
 
-    def open_page(address="", device=LAPTOP, *, at=None, before=None, **options):
-        if device is LAPTOP and laptop not in pages and not (at or before or options):
+    def open_page(address="", device=LAPTOP, *, at=None, before=None, beside=None, **options):
+        """`beside` is a page whose browser this one is another tab of."""
+        if beside:
+            page = beside.context.new_page()
+        elif device is LAPTOP and laptop not in pages and not (at or before or options):
             page = laptop
         else:
-            page = browser.new_page(base_url=at or str(embedded.base_url), **device, **options)
+            page = browser.new_context(base_url=at or str(embedded.base_url), **device, **options).new_page()
         pages.append(page)
         page.on("pageerror", note)
         if before:
@@ -57,14 +60,14 @@ def visit(browser, laptop, embedded):
         return loaded(page)
 
     yield open_page
-    for page in pages:
+    for page in reversed(pages):
         page.remove_listener("pageerror", note)
         if page is laptop:
             page.goto("./healthz")
-            page.evaluate("localStorage.clear()")
+            page.evaluate("localStorage.clear(), sessionStorage.clear()")
             page.emulate_media(color_scheme="light")
         else:
-            page.close()
+            (page if len(page.context.pages) > 1 else page.context).close()
     assert not errors
 
 

@@ -4,12 +4,15 @@ import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
+
 PREFIX = "/mines"
 _PASSED_ON = ("content-type", "prefer", "authorization", "location", "retry-after", "content-security-policy")
 
 
 class Proxy(ThreadingHTTPServer):
     request_queue_size = 64
+    block_on_close = False  # a stream may outlive its test
 
     def __init__(self, upstream):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -47,6 +50,8 @@ class _Handler(BaseHTTPRequestHandler):
         fault = self.server.fault_for(self.path) if self.path.startswith(f"{PREFIX}/") else 404
         if isinstance(fault, int):
             self.answer(fault, {"content-type": "text/html"}, b"<html><h1>The proxy's own page</h1></html>")
+        elif fault != "down" and self.path.endswith("/events"):
+            self.relay_events()
         elif fault != "down":
             path = self.path.removeprefix(PREFIX)
             reply = self.server.upstream.request(self.command, path, content=body, headers=_kept(self.headers))
@@ -54,6 +59,15 @@ class _Handler(BaseHTTPRequestHandler):
                 self.answer(reply.status_code, _kept(reply.headers), reply.content)
 
     do_GET = do_POST = do_DELETE = relay
+
+    def relay_events(self):
+        upstream = self.server.upstream.stream("GET", self.path.removeprefix(PREFIX))
+        with suppress(ConnectionError, httpx.TransportError), upstream as reply:
+            self.send_response(reply.status_code)
+            self.send_header("content-type", reply.headers["content-type"])
+            self.end_headers()
+            for chunk in reply.iter_bytes():
+                self.wfile.write(chunk)
 
     def answer(self, status, headers, body):
         with suppress(ConnectionError):

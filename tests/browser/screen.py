@@ -1,5 +1,6 @@
 """Reading and playing the page as a player would. A place is a (row, col) pair or a cell from the API."""
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.plain import boards as plain
@@ -8,6 +9,9 @@ from tests.support import click_of
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 SIDEWAYS = PHONE | {"viewport": {"width": 740, "height": 360}}
+CLIPBOARD = ["clipboard-read", "clipboard-write"]
+_CLICK_ALL = """(places) => places.forEach(([row, col]) => ["mousedown", "mouseup"].forEach((type) =>
+  document.getElementById(`cell-${row}-${col}`).dispatchEvent(new MouseEvent(type, {bubbles: true}))))"""
 
 
 def loaded(page):
@@ -64,6 +68,46 @@ def start(page):
     page.click("#board .start")
     expect(page.locator("#board .start")).to_have_count(0)
     return page
+
+
+def click_all(page, places):
+    """Far quicker than the mouse, and the cells need not be in view."""
+    page.evaluate(_CLICK_ALL, [list(pair(place)) for place in places])
+
+
+def covered_cells(page):
+    return [(row, col) for row, text in enumerate(view(page)) for col, shown in enumerate(text) if shown == "?"]
+
+
+def open_on_the_server(page, place):
+    with page.expect_response("**/moves") as answer:
+        cell(page, place).click()
+    expect(page.locator("#board .pending")).to_have_count(0)
+    return answer.value.json()
+
+
+def play_by_hints(page, client, mines, **more):
+    """Plays a game that the server holds to its end. Guesses only when it must, and gives the number of guesses."""
+    guesses = 0
+    while page.get_attribute("#game", "data-status") == "playing":
+        hint = client.post("/v1/hints", json={"view": view(page), "mines": mines} | more).json()
+        guesses += not hint["safe"]
+        click_all(page, hint["safe"] or [hint["best_guess"]])
+        expect(page.locator("#board .pending")).to_have_count(0)
+    return guesses
+
+
+def copied(page, button):
+    """The address in the link that a button copies."""
+    page.click(f"text={button}")
+    says(page, "Link copied.")
+    return "#" + page.evaluate("navigator.clipboard.readText()").partition("#")[2]
+
+
+def audit(page):
+    found = Axe().run(page).response["violations"]
+    assert [(fault["id"], node["html"], node["failureSummary"]) for fault in found for node in fault["nodes"]] == []
+    in_view(page, "#message")
 
 
 def deal(page, client, place=(4, 4)):

@@ -32,6 +32,21 @@ CALL_ALL = """async () => {
   await call("dailyOn", "2026-01-01", {difficulty: "beginner"});
   await call("archive", new URLSearchParams("from=2026-01-01&to=2026-01-02"));
   await call("move", (await call("game", (await call("createGame", {difficulty: "expert"})).id)).id, 0, moves);
+  const game = results.createGame.id;
+  const first = async (name, id) => {
+    for await (const event of api[calling = name](id)) return (results[name] = event);
+  };
+  await call("move", game, {key: "once", by: "a name"}, [{action: "flag", row: 15, col: 29}]);
+  await first("watchGame", game);
+  for (const name of ["resign", "reviewGame", "deleteGame"]) await call(name, game);
+  await call("results");
+  const race = (await call("createRace", {...spec, seats: 2})).id;
+  await call("joinRace", race, {name: "a name"});
+  await call("race", race);
+  await first("watchRace", race);
+  await call("shape", {width: 2, height: 2, shape: {tiling: "hex"}});
+  await call("analyzePuzzle", {clues: (await call("createPuzzle")).clues, mines: results.createPuzzle.mines});
+  await call("picture", {view: results.createPuzzle.clues});
   await call("hint", (await call("replay", {board: board.id, moves})).view, board.mines, {best_move: true});
   await call("review", {board: board.id, moves});
   await call("importReplay", "no replay").catch((problem) => (results.importReplay = problem.status));
@@ -64,7 +79,11 @@ def test_each_method_calls_its_route(visit):
     results = called["results"]
     assert results["importBoard"]["id"] == results["createBoard"]["id"]
     assert results["board"]["analysis"]["starts"] is not None
-    assert (len(results["archive"]["days"]), results["move"]["moves"], results["importReplay"]) == (2, 1, 422)
+    assert (len(results["archive"]["days"]), results["move"]["moves"], results["importReplay"]) == (2, 2, 422)
+    assert (results["watchGame"]["event"], results["watchGame"]["data"]["moves"]) == ("game", 2)
+    assert results["watchRace"] == {"event": "race", "data": results["race"]}
+    assert results["analyzePuzzle"]["solution"] == results["createPuzzle"]["solution"]
+    assert "<svg" in results["picture"]
     assert results["job"]["result"] == results["simulate"]
     assert "minewright_" in results["metrics"]
 
@@ -83,7 +102,10 @@ def test_a_refusal_and_a_silence_are_problems(visit, proxy):
     assert page.evaluate(refused, {"timeout": 0.1}) == [True, 0, "unavailable", None, "The server does not answer."]
 
 
-@pytest.mark.parametrize("recipe", examples("js"), ids=itertools.count())
+# A block that starts with its file's name is a module for Node, which test_game_recipes.py runs.
+@pytest.mark.parametrize(
+    "recipe", [block for block in examples("js") if not re.match(r"// \S+\.m?js", block)], ids=itertools.count()
+)
 def test_the_recipes_in_the_manual_run(visit, embedded, recipe):
     page = visit()
     with page.expect_console_message(lambda message: message.type == "log") as logged:

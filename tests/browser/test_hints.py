@@ -2,11 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import cell, link, marked, pair, says, start, view
+from tests.browser.screen import cell, click_all, link, marked, pair, says, start, view
 
 COLOURS = {"safe": "safe", "mined": "certain mine", "clue": "number to look at"}
-OPEN_ALL = """(cells) => cells.forEach(({row, col}) => ["mousedown", "mouseup"].forEach((type) =>
-  document.getElementById(`cell-${row}-${col}`).dispatchEvent(new MouseEvent(type, {bubbles: true}))))"""
 
 
 def longest_hint(client, board):
@@ -32,7 +30,7 @@ def test_a_long_argument_is_a_few_steps_each_with_its_cells_and_a_key(visit, emb
     assert 1 < len(steps) <= 8
 
     page = visit(link(board))
-    page.evaluate(OPEN_ALL, moves)
+    click_all(page, moves)
     page.click("#hint")
     read = []
     for number in range(len(steps), 0, -1):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import LAPTOP, PHONE, SIDEWAYS, cell, in_view, link, marked, says, start, view, win
+from tests.browser.screen import LAPTOP, PHONE, SIDEWAYS, cell, click_all, in_view, link, marked, says, start, view, win
 
 # Plays by hints inside the page, which is far quicker, and gives the hints whose words or cell were cut off.
 PLAY_BY_HINTS = """async () => {
@@ -46,6 +46,15 @@ def test_every_hint_of_a_hard_game_and_the_win_are_in_view(visit, embedded, devi
     says(page, "Not one guess")
     in_view(page, "#message, #figure-time")
     assert page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
+
+
+def test_on_a_phone_a_lesson_opens_on_its_own_cells_however_far_off_the_mine_was(visit, embedded, expert):
+    page = start(visit(link(expert), PHONE))
+    hint = embedded.post("/v1/hints", json={"view": view(page), "mines": 99}).json()
+    click_all(page, [max(expert["mine_cells"], key=lambda mine: abs(mine["col"] - hint["safe"][0]["col"]))])
+    page.tap("text=See the lesson")
+    expect(page.locator(".step")).to_be_visible()
+    in_view(page, "#board .safe, #board .clue")
 
 
 def test_a_win_draws_flags_and_a_loss_draws_mines(visit, small):

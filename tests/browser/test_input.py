@@ -6,8 +6,10 @@ from playwright.sync_api import expect
 
 from tests.browser.screen import (
     PHONE,
+    address,
     cell,
     chordable,
+    click_all,
     in_view,
     link,
     marked,
@@ -49,6 +51,64 @@ def test_a_hold_flags_and_so_does_a_tap_with_flag_on(visit, expert):
     shows(page, place, "F")
     cell(page, place).tap()
     shows(page, place, "?")
+
+
+def test_a_hold_that_drifts_still_flags(visit, small):
+    page = start(visit(link(small), PHONE))
+    touch, place = fingers(page), covered_near_the_start(small)
+    x, y = middle(page, place)
+    touch("Start", (x - 6, y))
+    touch("Move", (x + 6, y))
+    expect(page.locator("[data-held]")).to_have_count(1)
+    touch("End")
+    shows(page, place, "F")
+
+
+def test_nothing_that_the_panel_says_moves_the_board_or_its_buttons(visit, expert):
+    page = visit(link(expert), PHONE | {"viewport": {"width": 390, "height": 720}})
+
+    def places():
+        return [page.locator(selector).bounding_box() for selector in ("#hint", "#scroller")]
+
+    before = places()
+    start(page).tap("#hint")
+    expect(page.locator(".step")).to_be_visible()
+    assert places() == before
+    click_all(page, expert["mine_cells"][:1])
+    says(page, "See the lesson")
+    assert places() == before
+
+
+def test_nothing_is_played_behind_the_help(visit, expert):
+    page = start(visit(link(expert)))
+    before, corner = view(page), middle(page, (0, 0))
+    assert before[0][0] == "?"
+    page.click("#open-help")
+    page.keyboard.press("n")
+    page.mouse.click(*corner)
+    expect(page.locator("#help")).to_be_hidden()
+    assert (view(page), address(page)) == (before, link(expert))
+
+
+def test_a_day_can_be_typed(visit):
+    page = visit("#mode=daily&size=beginner", locale="en-US")
+    page.focus("[name=date]")
+    page.keyboard.type("01122026", delay=300)  # slower than the page's clock ticks
+    says(page, "Daily, 12 Jan 2026", "#title")
+
+
+def test_a_button_that_goes_hands_on_the_focus(visit, small):
+    page = start(visit(link(small)))
+    cell(page, small["mine_cells"][0]).click()
+    page.press("text=Play it again", "Enter")
+    says(page, "Start at the cell")
+    expect(page.locator("#board")).to_be_focused()
+    page.goto("#learn=1-1")
+    page.press("text=Show me", "Enter")
+    expect(page.locator("#panel .primary")).to_be_focused()
+    page.keyboard.press("Enter")
+    says(page, "must be safe")
+    expect(page.locator("#board")).to_be_focused()
 
 
 def test_resting_before_a_pan_or_pinching_plants_no_flag(visit, expert):
@@ -139,6 +199,10 @@ def test_a_phone_shows_which_ways_the_board_scrolls(visit, expert, small):
     expect(page.locator("#more-right")).to_be_visible()
     page.goto(link(small))
     expect(page.locator(".edge:visible")).to_have_count(0)
+    page.tap("#show-options")
+    for size in ("intermediate", "beginner", "expert"):
+        page.select_option("[name=size]", size)
+        expect(page.locator("#more-right")).to_be_visible(visible=size != "beginner")
 
 
 def test_h_and_n_work_while_a_button_has_the_focus(visit, expert):

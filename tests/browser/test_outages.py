@@ -5,7 +5,21 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import address, cell, link, marked, safe_cells, says, shows, start, view, win
+from tests.browser.screen import (
+    address,
+    cell,
+    covered_cells,
+    link,
+    marked,
+    open_on_the_server,
+    reload,
+    safe_cells,
+    says,
+    shows,
+    start,
+    view,
+    win,
+)
 from tests.support import SECRET
 
 
@@ -88,10 +102,27 @@ def test_a_held_move_whose_answer_is_lost_is_made_once(visit, proxy, embedded):
         cell(page, place).click(button="right")
         shows(page, place, "F")
     says(page, "Trying again", "#connection")
-    with page.expect_response(lambda response: '"after":2' in (response.request.post_data or "")):
+    with page.expect_response(lambda response: response.url.endswith("/moves") and response.json()["moves"] == 3):
         proxy.mend()
     held = embedded.get(f"/v1/games/{address(page).removeprefix('#game=')}").json()
     assert (held["moves"], held["mines_left"], held["view"]) == (3, 97, view(page))
+
+
+def test_moves_made_in_an_outage_outlast_a_reload_and_are_made_once(visit, proxy, embedded):
+    page = visit("#mode=forgiving&size=expert", at=proxy.url)
+    open_on_the_server(page, (4, 4))
+    places = covered_cells(page)[:5]
+    proxy.fail("unanswered", "/moves")  # so the first of them is made, though the page cannot know it
+    for place in places:
+        cell(page, place).click(button="right")
+    says(page, "Trying again", "#connection")
+    before = view(page)
+    reload(page)
+    assert view(page) == before
+    with page.expect_response(lambda response: response.url.endswith("/moves") and response.json()["moves"] == 6):
+        proxy.mend()
+    held = embedded.get(f"/v1/games/{address(page).removeprefix('#game=')}").json()
+    assert (held["moves"], held["mines_left"], held["view"]) == (6, 94, before)
 
 
 @pytest.mark.parametrize(("status", "code"), [(429, "busy"), (503, "unavailable")])

@@ -3,18 +3,19 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.screen import (
     LAPTOP,
     PHONE,
     address,
+    audit,
     cell,
     deal,
-    in_view,
     link,
     marked,
+    open_on_the_server,
+    play_by_hints,
     reload,
     says,
     shows,
@@ -23,23 +24,6 @@ from tests.browser.screen import (
     win,
 )
 from tests.support import SECRET, client_for
-
-
-def open_on_the_server(page, place):
-    with page.expect_response("**/moves") as answer:
-        cell(page, place).click()
-    expect(page.locator("#board .pending")).to_have_count(0)
-    return answer.value.json()
-
-
-def play_by_hints(page, client, mines):
-    """Guesses only when it must, and gives the number of guesses."""
-    guesses = 0
-    while page.get_attribute("#game", "data-status") == "playing":
-        hint = client.post("/v1/hints", json={"view": view(page), "mines": mines}).json()
-        guesses += not hint["safe"]
-        open_on_the_server(page, hint["safe"][0] if hint["safe"] else hint["best_guess"])
-    return guesses
 
 
 def test_each_difficulty_deals_a_harder_board(visit, embedded):
@@ -67,6 +51,7 @@ def test_a_forgiving_game_is_won_by_guessing_only_when_forced(visit, embedded):
     page.click("text=Review the game")
     says(page, "Move 1 of", "#place")
     assert "needless" not in page.text_content("#summary")
+    assert "%" not in page.text_content("#summary .chips")
 
 
 def test_a_held_game_follows_a_move_made_elsewhere(visit, embedded):
@@ -75,9 +60,9 @@ def test_a_held_game_follows_a_move_made_elsewhere(visit, embedded):
     first, second = [(row, text.index("?")) for row, text in enumerate(view(page)) if "?" in text][:2]
     flag = {"action": "flag", "row": first[0], "col": first[1]}
     embedded.post(f"/v1/games/{address(page).removeprefix('#game=')}/moves", json={"after": 1, "moves": [flag]})
-    cell(page, second).click(button="right")
     shows(page, first, "F")
-    shows(page, second, "?")
+    cell(page, second).click(button="right")
+    shows(page, second, "F")
 
 
 def test_a_game_that_a_site_made_for_its_player_is_opened_by_its_id(visit, embedded):
@@ -155,20 +140,17 @@ def test_dark_mode_follows_the_system_until_it_is_chosen(visit):
 
 @pytest.mark.parametrize(("device", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")], ids=["laptop", "phone"])
 def test_each_screen_passes_an_accessibility_audit(visit, small, device, scheme):
-    def audit():
-        found = Axe().run(page).response["violations"]
-        assert [(fault["id"], node["html"], node["failureSummary"]) for fault in found for node in fault["nodes"]] == []
-        in_view(page, "#message")
-
     page = start(visit(link(small), device, color_scheme=scheme))
     page.click("#chances")
     page.click("#hint")
     expect(page.locator(".step")).to_be_visible()
-    audit()
+    audit(page)
     cell(page, small["mine_cells"][0]).click()
     page.click("text=See the lesson")
     expect(page.locator(".step")).to_be_visible()
-    audit()
+    audit(page)
     page.click("#tabs a:text-is('Learn')")
-    says(page, "Open a cell")
-    audit()
+    says(page, "must be safe")
+    audit(page)
+    page.click("#open-help")
+    audit(page)

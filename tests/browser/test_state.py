@@ -2,7 +2,22 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import address, cell, deal, link, loaded, reload, says, shows, start, view, win
+from tests.browser.screen import (
+    CLIPBOARD,
+    address,
+    cell,
+    deal,
+    link,
+    loaded,
+    marked,
+    pair,
+    reload,
+    says,
+    shows,
+    start,
+    view,
+    win,
+)
 
 
 def test_a_game_and_its_settings_survive_a_reload_and_the_reference(visit, embedded):
@@ -42,7 +57,7 @@ def test_a_daily_has_an_address_and_stays_the_daily(visit, embedded):
     page = visit()
     page.click("#tabs a:text-is('Daily')")
     before = view(start(page))
-    assert address(page) == f"#mode=daily&kind=no_guess&size=intermediate&date={daily['date']}"
+    assert address(page) == f"#daily=no_guess&size=intermediate&date={daily['date']}"
     reload(page)
     says(page, "Daily, ", "#title")
     assert view(page) == before == view(start(visit(address(page))))
@@ -55,11 +70,37 @@ def test_a_classic_daily_keeps_the_mine_that_its_first_click_moved(visit, embedd
     cell(page, mine).click()
     shows(page, mine, moved["grid"][mine["row"]][mine["col"]])
     reload(page)
+    other = visit(address(page))
+    assert marked(other, "start") == {pair(mine)}
+    assert view(start(other)) == view(page)
     win(page, moved)
 
 
+def test_a_game_in_two_tabs_keeps_the_moves_of_both(visit, expert):
+    older = start(visit(link(expert)))
+    newer = visit(link(expert), beside=older)
+    first, second = expert["mine_cells"][:2]
+    cell(newer, first).click(button="right")
+    shows(older, first, "F")
+    cell(older, second).click(button="right")
+    reload(newer)
+    assert "".join(view(newer)).count("F") == 2
+
+
+def test_a_tab_leads_back_to_its_game(visit, embedded):
+    page = visit("#mode=classic&size=expert")
+    deal(page, embedded)
+    before = view(page)
+    page.click("#tabs a:text-is('Learn')")
+    says(page, "must be safe")
+    reload(page)
+    page.click("#tabs a:text-is('Classic')")
+    says(page, "Open every cell")
+    assert view(page) == before
+
+
 def test_the_result_survives_its_own_link_and_a_reload(visit, small):
-    page = start(visit(link(small), permissions=["clipboard-read", "clipboard-write"]))
+    page = start(visit(link(small), permissions=CLIPBOARD))
     win(page, small)
     time = page.text_content("#figure-time")
     page.click("#copy")

@@ -5,7 +5,20 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import address, cell, in_view, link, marked, safe_cells, says, start, view, win
+from tests.browser.screen import (
+    address,
+    cell,
+    covered_cells,
+    in_view,
+    link,
+    marked,
+    open_on_the_server,
+    safe_cells,
+    says,
+    start,
+    view,
+    win,
+)
 from tests.support import click_of
 
 
@@ -75,9 +88,13 @@ def test_a_damaged_link_says_so_and_opens_no_board(visit, small):
         *("#mode=constructor", "#mode=classic&size=huge", "#mode=daily&date=2026-1", "#mode=daily&date=2026-02-31"),
         *("#learn=1-9-1", "#learn=1-1&example=x", f"#fewest={small['id'][:-1]}", f"#review={small['id']}"),
         *(f"#review={small['id']}&clicks=2&moves=0000", f"#review={small['id']}&clicks=1&moves=zzzz"),
+        *("#mode=daily&kind=classic&size=expert&dat", "#mode=daily&date=", "#mode=classic&shape=he"),
+        *("#puzzle=easy&shape=hex&side=10&seed=abcd", "#puzzle=easy", "#daily=classic&start=x&date=2026-01-01"),
     ]
     words = dict.fromkeys(damaged, "This link is damaged or cut short. Ask for it again, and copy all of it.") | {
         "#game=nothing": "This game has expired, or its link is damaged.",
+        "#watch=nothing": "This game has expired, or its link is damaged.",
+        "#race=nothing": "This race has expired, or its link is damaged.",
         "#mode=daily&date=2999-01-01": "That day's board is not out yet.",
         "#mode=daily&date=1999-01-01": "There is no daily for that day.",
     }
@@ -90,6 +107,50 @@ def test_a_damaged_link_says_so_and_opens_no_board(visit, small):
         page.evaluate("document.querySelector('#message').textContent = ''")
     page.click("text=Play a new game")
     says(page, "Open any cell")
+
+
+def test_a_dailys_link_is_refused_wherever_it_is_cut(visit):
+    page = visit("#mode=daily&kind=classic&size=beginner&date=2026-01-01")
+    cell(page, (4, 4)).click()
+    page.wait_for_url("**start=4-4*")
+    whole = address(page)
+    for length in range(2, len(whole)):
+        page.evaluate("link => (message.textContent = '', location.hash = link)", whole[:length])
+        expect(page.locator("#message"), whole[:length]).to_contain_text("cut short")
+
+
+def test_a_forgiving_game_quotes_no_risk_that_it_lacks_and_says_when_it_forgave(visit, embedded):
+    forced = {"board": ["..*.*", "....."], "first_click": {"row": 0, "col": 0}}
+    board = embedded.post("/v1/analysis", json=forced).json()
+    game = embedded.post("/v1/games", json={"board": board["id"], "guesses": "forgive"}).json()
+    page = visit(f"#game={game['id']}")
+    open_on_the_server(page, (0, 0))
+    page.click("#chances")
+    expect(page.locator("#board .chance")).to_have_text(["0"] * len(covered_cells(page)))
+    page.click("#hint")
+    says(page, "The guess will be forgiven", ".step")
+    assert "%" not in page.text_content("#more")
+    open_on_the_server(page, (0, 2))
+    says(page, "That guess was forgiven.")
+
+
+def test_a_search_that_fails_advises_the_way_that_helps(visit):
+    page = visit()
+    refusal = {"status": 422, "json": {"status": 422, "code": "search_exhausted", "detail": "Lower min_rating."}}
+    page.route("**/v1/boards", lambda route: route.fulfill(**refusal), times=2)
+    for mines, advice in ((1, "an easier difficulty, or more mines."), (80, "a larger board or fewer mines.")):
+        page.goto(f"#mode=no_guess&level=hard&size=custom&width=10&height=10&mines={mines}")
+        says(page, f"{mines} mine", "#facts")
+        cell(page, (4, 4)).click()
+        says(page, advice, "#notice")
+
+
+def test_a_game_that_is_gone_is_told_of_in_a_players_words(visit, embedded):
+    page = visit("#mode=forgiving&size=expert")
+    open_on_the_server(page, (4, 4))
+    embedded.delete(f"/v1/games/{address(page).removeprefix('#game=')}")
+    cell(page, covered_cells(page)[0]).click(button="right")
+    expect(page.locator("#notice")).to_have_text("The server no longer has this game.")
 
 
 def test_every_click_counts_in_efficiency(visit, small):
@@ -109,8 +170,8 @@ def test_a_link_that_cannot_be_copied_is_shown(visit, small):
         page.evaluate(f"Object.defineProperty(navigator, 'clipboard', {{value: {clipboard}, configurable: true}})")
         page.click("#copy")
         says(page, "would not copy")
-        expect(page.locator("#copied input")).to_have_value(page.url)
-        in_view(page, "#copied input")
+        expect(page.locator("#notice input")).to_have_value(page.url)
+        in_view(page, "#notice input")
         page.reload()
 
 

@@ -27,32 +27,48 @@ export function go(link, {replace = false} = {}) {
   dispatchEvent(new HashChangeEvent("hashchange"));
 }
 
-/** A review's link holds the whole game, so it opens in any browser. */
-export function reviewLink({board, moves, seconds, flags_protect}, move) {
+/** Text that cannot be guessed. crypto.randomUUID is missing on plain HTTP. */
+export function randomText(length) {
+  return Array.from(crypto.getRandomValues(new Uint32Array(length)), (value) => (value % 36).toString(36)).join("");
+}
+
+export function packMoves(moves) {
   const digits = ({action, row, col}) =>
     ((row * 256 + col) * 3 + ACTIONS.indexOf(action)).toString(36).padStart(MOVE_DIGITS, "0");
-  const flags = flags_protect ? null : "loose";
+  return moves.map(digits).join("");
+}
+
+export function unpackMoves(text) {
+  return Array.from({length: text.length / MOVE_DIGITS}, (_, index) => {
+    const code = parseInt(text.slice(MOVE_DIGITS * index, MOVE_DIGITS * (index + 1)), 36);
+    const place = Math.floor(code / 3);
+    return {action: ACTIONS[code % 3], row: place >> 8, col: place & 255};
+  });
+}
+
+/** A review's link holds the whole game, so it opens in any browser. */
+export function reviewLink({board, moves, seconds, flags_protect, lives}, {move, isForgiving} = {}) {
   return linkTo({
     review: board,
     seconds: seconds?.toFixed(3),
-    flags,
+    flags: flags_protect ? null : "loose",
+    lives: lives > 1 ? lives : null,
+    guesses: isForgiving ? "forgive" : null,
     clicks: moves.length,
-    moves: moves.map(digits).join(""),
+    moves: packMoves(moves),
     move,
   });
 }
 
-export function readReviewLink({review, seconds, flags, clicks, moves}) {
+/** Gives the request for /v1/reviews. */
+export function readReviewLink({review, seconds, flags, lives = 1, clicks, moves}) {
   if (!/^[0-9a-z]*$/.test(moves) || moves?.length !== MOVE_DIGITS * Number(clicks)) throw damagedLink();
-  if (seconds !== undefined && !(seconds >= 0)) throw damagedLink();
+  if ((seconds !== undefined && !(seconds >= 0)) || !(lives >= 1)) throw damagedLink();
   return {
     board: review,
     seconds: Number(seconds) || null,
     flags_protect: flags !== "loose",
-    moves: Array.from({length: Number(clicks)}, (_, index) => {
-      const code = parseInt(moves.slice(MOVE_DIGITS * index, MOVE_DIGITS * (index + 1)), 36);
-      const place = Math.floor(code / 3);
-      return {action: ACTIONS[code % 3], row: place >> 8, col: place & 255};
-    }),
+    lives: Number(lives),
+    moves: unpackMoves(moves),
   };
 }

@@ -5,7 +5,8 @@ export interface Options {
   key?: string;
   /** Seconds that the server may hold a request before making it a job: 0 to 30, and 5 by default. */
   wait?: number;
-  /** Seconds to wait for any one response; 60 by default. A job may take many responses. */
+  /** Seconds to wait for any one response; 60 by default. A job may take many responses.
+   * A stream that is silent for this long is opened again. */
   timeout?: number;
   /** How often to try again after a 429 or 503, the service's or a proxy's; 2 by default. */
   retries?: number;
@@ -28,6 +29,11 @@ export class Problem extends Error {
   status: number;
 }
 
+/** A stream starts with `game`, and does so again after a break. It closes after `end`. */
+export type GameEvent = {event: "game" | "end"; data: GameState} | {event: "moves"; data: MovesAnswer & {by: string | null}};
+
+export type RaceEvent = {event: "race"; data: Race};
+
 // The rest is written from /openapi.json by `make types`.
 
 export interface Client {
@@ -49,6 +55,14 @@ export interface Client {
   analyze(request: AnalysisRequest): Promise<Board>;
   /** Deal many boards and count: `POST /v1/simulations` */
   simulate(request: SimulationRequest): Promise<Statistics>;
+  /** Get a shape's outlines and neighbours: `POST /v1/shapes` */
+  shape(request: ShapeRequest): Promise<ShapeCells>;
+  /** Draw a view as SVG: `POST /v1/pictures` */
+  picture(request: PictureRequest): Promise<string>;
+  /** Make a puzzle: `POST /v1/puzzles` */
+  createPuzzle(request?: PuzzleRequest): Promise<Puzzle>;
+  /** Solve and rate any puzzle: `POST /v1/puzzles/analysis` */
+  analyzePuzzle(request: PuzzleAnalysisRequest): Promise<PuzzleVerdict>;
   /** Get today's board: `GET /v1/daily` */
   daily(query?: DailyQuery): Promise<DailyBoard | SealedDay>;
   /** Get a day's board: `GET /v1/daily/{date}` */
@@ -62,7 +76,25 @@ export interface Client {
   /** Get a game: `GET /v1/games/{id}` */
   game(id: string): Promise<GameState>;
   /** Make moves in a game: `POST /v1/games/{id}/moves` */
-  move(id: string, after: number, moves: MovesRequest["moves"]): Promise<MovesAnswer>;
+  move(id: string, turn: number | Omit<MovesRequest, "moves">, moves: MovesRequest["moves"]): Promise<MovesAnswer>;
+  /** Resign a game: `POST /v1/games/{id}/resign` */
+  resign(id: string): Promise<GameState>;
+  /** Delete a game: `DELETE /v1/games/{id}` */
+  deleteGame(id: string): Promise<void>;
+  /** Review a finished game: `GET /v1/games/{id}/review` */
+  reviewGame(id: string): Promise<Review>;
+  /** Watch a game: `GET /v1/games/{id}/events` */
+  watchGame(id: string): AsyncGenerator<GameEvent>;
+  /** List the games that have ended: `GET /v1/results` */
+  results(query?: ResultsQuery): Promise<Results>;
+  /** Create a race: `POST /v1/races` */
+  createRace(request: RaceRequest): Promise<Race>;
+  /** Join a race: `POST /v1/races/{id}/players` */
+  joinRace(id: string, request: SeatRequest): Promise<GameState>;
+  /** Get a race: `GET /v1/races/{id}` */
+  race(id: string): Promise<Race>;
+  /** Watch a race: `GET /v1/races/{id}/events` */
+  watchRace(id: string): AsyncGenerator<RaceEvent>;
   /** Get a hint for a position: `POST /v1/hints` */
   hint(view: HintRequest["view"], mines?: number, more?: Omit<HintRequest, "view" | "mines">): Promise<Hint>;
   /** Play moves on a board: `POST /v1/replays` */
@@ -97,11 +129,11 @@ export interface Analysis {
   openings: number;
   /** Patches of touching numbers that no opening reveals. */
   islands: number;
-  /** Greedy ZiNi: the clicks needed with flags and chords. */
-  zini: number;
+  /** Greedy ZiNi: the clicks needed with flags and chords. Null for a shape. */
+  zini: number | null;
   /** Mines over cells. */
   density: number;
-  /** How many safe cells show each of 0 to 8. */
+  /** How many safe cells show each number, from 0 to the highest possible. */
   number_counts: number[];
   /** Cells that the first click reveals; null without one. */
   first_click_opens: number | null;
@@ -115,8 +147,8 @@ export interface Analysis {
   rating?: number | null;
   /** Only with `include`: every blank from which the spec's `logic`, or else `exact`, clears it. */
   starts?: Cell[];
-  /** Only with `include`: the fewest clicks that win, and the moves. */
-  min_clicks?: MinClicks;
+  /** Only with `include`: the fewest clicks that win, and the moves. Null for a shape. */
+  min_clicks?: MinClicks | null;
 }
 
 /** A board to measure and grade. */
@@ -125,9 +157,11 @@ export interface AnalysisRequest {
   board: string | (string | (string | number | boolean | null)[])[] | BoardObject;
   /** The symbol of a mine, where a grid leaves that in doubt. */
   mine?: string | null;
-  /** Replaces the board's own. Without any, there is no grade. */
+  /** The shape of a board that is given as rows. An id holds its own. */
+  shape?: Shape | null;
+  /** Replaces the board's own. A grade needs a first click. */
   first_click?: Cell | null;
-  /** Costly fields to add to `analysis`, which are otherwise absent. */
+  /** Extra fields to add to `analysis`. They take longer. */
   include?: ("min_clicks" | "starts")[] | null;
 }
 
@@ -178,11 +212,13 @@ export interface ArchiveQuery {
   mode?: "classic" | "no_guess";
   /** In place of `mode`: a name from `/v1/series`, such as `ranked`. */
   series?: string;
+  /** The player's IANA zone, which says what today is. Only where the series has `player`. */
+  timezone?: string;
 }
 
 /** Boards of one spec. A longer batch of the same seed begins with the shorter. */
 export interface Batch {
-  /** Each has a seed of its own, derived from the batch's. */
+  /** Each has its own seed, made from the batch's seed. */
   boards: Board[];
 }
 
@@ -204,43 +240,46 @@ export interface BatchJob {
 
 /** A spec, and either `count` or `cover`. */
 export interface BatchRequest {
-  /** A preset, in any letter case. Or give the size. */
+  /** A standard size. Or give `width`, `height` and `mines`. */
   difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
   /** Columns of a custom board. */
   width?: number | null;
   /** Rows of a custom board. */
   height?: number | null;
-  /** Mines of a custom board: up to all the cells that `safety` leaves. */
+  /** How many mines a custom board has. */
   mines?: number | null;
   /** Where play starts. The centre by default. */
   first_click?: Cell | null;
-  /** `opening` (default) spares the click and its neighbours; `cell`, only the click. */
+  /** `opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click. */
   safety?: "cell" | "opening" | null;
   /** The same spec and seed always give the same layout. */
   seed?: string | number | null;
-  /** Only boards that `logic` clears from the click. False by default. */
+  /** Hexagons, triangles, wrapping, a mask or your own geometry. */
+  shape?: Shape | null;
+  /** Make a board that needs no guessing. False by default. */
   no_guess?: boolean | null;
-  /** The hardest tier allowed; `subset` by default. Implies `no_guess`. */
+  /** The hardest tier that a player may need. `subset` by default. This turns `no_guess` on. */
   logic?: "exact" | "overlap" | "single" | "subset" | null;
-  /** The board must need at least this tier. Implies `no_guess`. */
+  /** The player must need at least this tier. This turns `no_guess` on. */
   min_logic?: "exact" | "overlap" | "single" | "subset" | null;
   /** The lowest 3BV allowed. */
   min_bbbv?: number | null;
   /** The highest 3BV allowed. */
   max_bbbv?: number | null;
-  /** `auto` (default) uses `rejection` where quick, else `repair`. */
+  /** How to search. `auto` (default) uses `rejection` if that is quick, and otherwise `repair`. */
   method?: "auto" | "rejection" | "repair" | null;
-  /** The lowest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The lowest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   min_rating?: number | null;
-  /** The highest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The highest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   max_rating?: number | null;
-  /** At least this many stalls of each kind named. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** At least this many stalls of each kind named. This turns `no_guess` on, and `logic` is then `exact` by
+   * default. */
   min_stalls?: MinStalls | null;
-  /** Costly fields to add to `analysis`, which are otherwise absent. */
+  /** Extra fields to add to `analysis`. They take longer. */
   include?: ("min_clicks" | "starts")[] | null;
   /** How many boards: at most 1,000,000 cells in all. */
   count?: number | null;
-  /** No-guess boards, with `starts`, until every cell is a start of this many. The same limits hold. */
+  /** Make no-guess boards until a first click on any cell fits this many. Each lists its `starts`. */
   cover?: number | null;
 }
 
@@ -268,16 +307,18 @@ export interface Board {
   mines: number;
   /** Where play starts, if that is fixed. */
   first_click: Cell | null;
-  /** The mines, in row-major order. */
+  /** The mines, row by row. */
   mine_cells: Cell[];
-  /** A string for each row: `*` a mine, `0`–`8` a number. */
+  /** A string for each row: `*` a mine, `0`–`9` and `a`–`q` a number, `-` a hole. */
   grid: string[];
   /** Measures, and the logic that the board needs. */
   analysis: Analysis;
-  /** Post it back to get this layout. Null for a board that a client supplied. */
+  /** Post it back to get this layout. Null for a board that you supplied. */
   spec: Spec | null;
-  /** How the board was found. Null for one that a client supplied. */
+  /** How the board was found. Null for a board that you supplied. */
   generation: Generation | null;
+  /** The board's shape. Null is the classic board. */
+  shape: Shape | null;
 }
 
 /** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
@@ -308,6 +349,8 @@ export interface BoardObject {
   mines?: number | null;
   /** Where play starts. */
   first_click?: Cell | null;
+  /** The board's shape. Null is the classic board. */
+  shape?: Shape | null;
   /** Ignored, so that a board from the service can be posted back whole. */
   id?: unknown;
   /** Ignored, so that a board from the service can be posted back whole. */
@@ -337,47 +380,50 @@ export interface BoardObject {
 }
 
 export interface BoardQuery {
-  /** The format; `json` by default. */
+  /** The format. `json` by default. */
   format?: "json" | "mbf" | "ptt" | "rawvf" | "svg" | "tatham" | "text";
-  /** Costly fields to add to `analysis`, which are otherwise absent. */
+  /** Extra fields to add to `analysis`. They take longer. */
   include?: ("min_clicks" | "starts")[];
 }
 
-/** A spec. Give `difficulty`, or `width`, `height` and `mines`. Null counts as left out. */
+/** The board that you want. Give `difficulty`, or `width`, `height` and `mines`. Null means left out. */
 export interface BoardRequest {
-  /** A preset, in any letter case. Or give the size. */
+  /** A standard size. Or give `width`, `height` and `mines`. */
   difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
   /** Columns of a custom board. */
   width?: number | null;
   /** Rows of a custom board. */
   height?: number | null;
-  /** Mines of a custom board: up to all the cells that `safety` leaves. */
+  /** How many mines a custom board has. */
   mines?: number | null;
   /** Where play starts. The centre by default. */
   first_click?: Cell | null;
-  /** `opening` (default) spares the click and its neighbours; `cell`, only the click. */
+  /** `opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click. */
   safety?: "cell" | "opening" | null;
   /** The same spec and seed always give the same layout. */
   seed?: string | number | null;
-  /** Only boards that `logic` clears from the click. False by default. */
+  /** Hexagons, triangles, wrapping, a mask or your own geometry. */
+  shape?: Shape | null;
+  /** Make a board that needs no guessing. False by default. */
   no_guess?: boolean | null;
-  /** The hardest tier allowed; `subset` by default. Implies `no_guess`. */
+  /** The hardest tier that a player may need. `subset` by default. This turns `no_guess` on. */
   logic?: "exact" | "overlap" | "single" | "subset" | null;
-  /** The board must need at least this tier. Implies `no_guess`. */
+  /** The player must need at least this tier. This turns `no_guess` on. */
   min_logic?: "exact" | "overlap" | "single" | "subset" | null;
   /** The lowest 3BV allowed. */
   min_bbbv?: number | null;
   /** The highest 3BV allowed. */
   max_bbbv?: number | null;
-  /** `auto` (default) uses `rejection` where quick, else `repair`. */
+  /** How to search. `auto` (default) uses `rejection` if that is quick, and otherwise `repair`. */
   method?: "auto" | "rejection" | "repair" | null;
-  /** The lowest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The lowest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   min_rating?: number | null;
-  /** The highest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The highest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   max_rating?: number | null;
-  /** At least this many stalls of each kind named. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** At least this many stalls of each kind named. This turns `no_guess` on, and `logic` is then `exact` by
+   * default. */
   min_stalls?: MinStalls | null;
-  /** Costly fields to add to `analysis`, which are otherwise absent. */
+  /** Extra fields to add to `analysis`. They take longer. */
   include?: ("min_clicks" | "starts")[] | null;
 }
 
@@ -395,7 +441,7 @@ export interface Change {
   row: number;
   /** From 0 at the left. */
   col: number;
-  /** What it shows now: `0`–`8`, `F` flagged, `?` covered. */
+  /** What it shows now: a number, `F` flagged, `?` covered, `K` a mine that cost a life, `-` a hole. */
   value: string;
 }
 
@@ -411,16 +457,18 @@ export interface DailyBoard {
   mines: number;
   /** Where play starts, if that is fixed. */
   first_click: Cell | null;
-  /** The mines, in row-major order. */
+  /** The mines, row by row. */
   mine_cells: Cell[];
-  /** A string for each row: `*` a mine, `0`–`8` a number. */
+  /** A string for each row: `*` a mine, `0`–`9` and `a`–`q` a number, `-` a hole. */
   grid: string[];
   /** Measures, and the logic that the board needs. */
   analysis: Analysis;
-  /** Post it back to get this layout. Null for a board that a client supplied. */
+  /** Post it back to get this layout. Null for a board that you supplied. */
   spec: Spec | null;
-  /** How the board was found. Null for one that a client supplied. */
+  /** How the board was found. Null for a board that you supplied. */
   generation: Generation | null;
+  /** The board's shape. Null is the classic board. */
+  shape: Shape | null;
   /** The day, in the series' time zone. */
   date: string;
   /** The preset; null for a series of a custom size. */
@@ -445,6 +493,8 @@ export interface DailyChoice {
   series?: string | null;
   /** A preset; `expert` by default, or the series' own size. */
   difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
+  /** The player's IANA zone, which says what today is. Only where the series has `player`. */
+  timezone?: string | null;
 }
 
 export interface DailyQuery {
@@ -458,6 +508,30 @@ export interface DailyQuery {
   mode?: "classic" | "no_guess";
   /** In place of `mode`: a name from `/v1/series`, such as `ranked`. */
   series?: string;
+  /** The player's IANA zone, which says what today is. Only where the series has `player`. */
+  timezone?: string;
+}
+
+/** How a player's game ended. */
+export interface EndedGame {
+  /** The game's id. */
+  id: string;
+  /** Whose game it was. */
+  player: string;
+  /** Null unless it is a daily. */
+  daily: GameDay | null;
+  /** The id of its race, if it is in one. */
+  race: string | null;
+  /** Won if it was cleared. */
+  status: "lost" | "won";
+  /** How it ended. */
+  ending: "cleared" | "mine" | "resigned" | "time";
+  /** By the server's clock, from the start to the last move, or to the end. */
+  seconds: number;
+  /** When it ended. */
+  ended_at: string;
+  /** Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it. */
+  too_fast: boolean;
 }
 
 /** The daily that a game is of. */
@@ -468,101 +542,139 @@ export interface GameDay {
   difficulty: "beginner" | "intermediate" | "expert" | "evil" | null;
   /** The day, in the series' time zone. */
   date: string;
-  /** When the day ends. A sealed board that players share takes no move after that. */
+  /** When the day ends. A game on a sealed board that players share is then lost. */
   ends_at: string;
 }
 
-/** A spec, or `daily`. Without `first_click`, a spec's board is dealt on the first move, wherever that is. */
+/** A spec, `board` or `daily`. Without `first_click`, a spec's board is dealt on the first move. */
 export interface GameRequest {
-  /** A preset, in any letter case. Or give the size. */
+  /** A standard size. Or give `width`, `height` and `mines`. */
   difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
   /** Columns of a custom board. */
   width?: number | null;
   /** Rows of a custom board. */
   height?: number | null;
-  /** Mines of a custom board: up to all the cells that `safety` leaves. */
+  /** How many mines a custom board has. */
   mines?: number | null;
   /** Where play starts. The centre by default. */
   first_click?: Cell | null;
-  /** `opening` (default) spares the click and its neighbours; `cell`, only the click. */
+  /** `opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click. */
   safety?: "cell" | "opening" | null;
   /** The same spec and seed always give the same layout. */
   seed?: string | number | null;
-  /** Only boards that `logic` clears from the click. False by default. */
+  /** Hexagons, triangles, wrapping, a mask or your own geometry. */
+  shape?: Shape | null;
+  /** Make a board that needs no guessing. False by default. */
   no_guess?: boolean | null;
-  /** The hardest tier allowed; `subset` by default. Implies `no_guess`. */
+  /** The hardest tier that a player may need. `subset` by default. This turns `no_guess` on. */
   logic?: "exact" | "overlap" | "single" | "subset" | null;
-  /** The board must need at least this tier. Implies `no_guess`. */
+  /** The player must need at least this tier. This turns `no_guess` on. */
   min_logic?: "exact" | "overlap" | "single" | "subset" | null;
   /** The lowest 3BV allowed. */
   min_bbbv?: number | null;
   /** The highest 3BV allowed. */
   max_bbbv?: number | null;
-  /** `auto` (default) uses `rejection` where quick, else `repair`. */
+  /** How to search. `auto` (default) uses `rejection` if that is quick, and otherwise `repair`. */
   method?: "auto" | "rejection" | "repair" | null;
-  /** The lowest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The lowest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   min_rating?: number | null;
-  /** The highest rating allowed. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** The highest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
   max_rating?: number | null;
-  /** At least this many stalls of each kind named. Implies `no_guess`, and makes `exact` the default `logic`. */
+  /** At least this many stalls of each kind named. This turns `no_guess` on, and `logic` is then `exact` by
+   * default. */
   min_stalls?: MinStalls | null;
+  /** A board's id, in place of a spec. Its first click is the `start`. */
+  board?: string | null;
   /** In place of a spec. */
   daily?: DailyChoice | null;
-  /** Whose game it is. A sealed daily needs this, and this needs an API key if the server has any. */
+  /** Your own name for the player. It needs an API key if the server has any. A sealed daily must have one. */
   player?: string | null;
   /** `stand` (default); `forgive` spares a forced guess; `strict` also makes a needless one a mine. */
   guesses?: "forgive" | "stand" | "strict" | null;
   /** Whether reveals and cascades pass flags by. False by default. */
   flags_protect?: boolean | null;
+  /** How many mines it takes to lose the game. 1 by default. */
+  lives?: number | null;
+  /** Seconds from the first move until the game is lost. There is no limit by default. */
+  time_limit?: number | null;
 }
 
-/** A finished game. */
+/** A finished game. Once it has its `board`, it can be posted to `/v1/reviews` as it is. */
 export interface GameResult {
-  /** The id of the final layout. Null while its day is sealed. */
+  /** The id of the final layout. Null until its sealed day or its race is over. */
   board: string | null;
-  /** What opens `commitment`. Null while the day is sealed, or if there is none. */
+  /** What opens `commitment`. Null while `board` is, or if there is none. */
   salt: string | null;
-  /** Every move that was accepted, with its `at`. */
+  /** Every move that was accepted, with its `at` and `by`. */
   moves: Move[];
   /** As from `/v1/replays`. */
   outcome: Outcome;
+  /** Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it. */
+  too_fast: boolean;
+  /** How long the game took. Null if that was under a millisecond. */
+  seconds: number | null;
+  /** How many lives it began with. */
+  lives: number;
+  /** Whether reveals and cascades passed flags by. */
+  flags_protect: boolean;
 }
 
-/** A game as its player may see it. */
+/** A game as its player, or a watcher, may see it. */
 export interface GameState {
-  /** Cannot be guessed, and is all that is needed to play. */
-  id: string;
+  /** Cannot be guessed, and is all that is needed to play. Null for a watcher. */
+  id: string | null;
+  /** Stands for the game's `id` in any GET. It cannot be used to play. */
+  watch_id: string;
   /** Columns. */
   width: number;
   /** Rows. */
   height: number;
   /** How many mines. */
   mines: number;
-  /** Whose game it is. */
+  /** Null for the classic board. */
+  shape: Shape | null;
+  /** Whose game it is. A watcher gets null where the name would be enough to get the `id`. */
   player: string | null;
   /** What becomes of a guess. */
   guesses: "forgive" | "stand" | "strict";
   /** Whether reveals and cascades pass flags by. */
   flags_protect: boolean;
+  /** How many lives it began with. */
+  lives: number;
+  /** Seconds from `started_at` until it is lost. */
+  time_limit: number | null;
   /** Null unless it is a daily. */
   daily: GameDay | null;
+  /** The id of its race, if it is in one. */
+  race: string | null;
   /** When the server forgets it. */
   expires_at: string;
   /** `ready` until the first move. */
   status: "lost" | "playing" | "ready" | "won";
+  /** How the game ended; null until then. */
+  ending: "cleared" | "mine" | "resigned" | "time" | null;
+  /** When its clock started; null until then. */
+  started_at: string | null;
+  /** When it ended; null until then. */
+  ended_at: string | null;
   /** The cell that the first move must reveal; null where any will do. */
   start: Cell | null;
-  /** What the player sees: `0`–`8`, `F` flagged, `?` covered. */
-  view: string[];
-  /** Mines less flags; may be negative. */
+  /** What the player sees: a number, `F` flag, `K` hit mine, `?` covered. A watcher gets null while others can
+   * still play the same hidden board. */
+  view: string[] | null;
+  /** Mines less flags and mines that were hit; may be negative. */
   mines_left: number;
+  /** The game is lost when a mine takes the last one. */
+  lives_left: number;
+  /** The share of safe cells that are revealed, from 0 to 1. */
+  progress: number;
   /** How many moves have been accepted. */
   moves: number;
-  /** By the server's clock, from the first move to the last. */
+  /** By the server's clock, from the start to the last move, or to the end. */
   seconds: number;
   /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`. */
   commitment: string | null;
-  /** Null until the game ends. */
+  /** Null until the game ends. A watcher gets null while others can still play the same hidden board. */
   result: GameResult | null;
 }
 
@@ -588,9 +700,11 @@ export interface Hint {
   mined: Cell[];
   /** Flagged cells that are certainly safe. */
   wrong_flags: Cell[];
-  /** Rows of each cell's chance of a mine, to 12 decimals; null if revealed. 0 and 1 are exact. */
+  /** Rows of each cell's chance of a mine, to 12 decimals. 0 and 1 are exact. It is null for a number, `K`, `S` or
+   * a hole. */
   probabilities: ((number | null)[])[];
-  /** The easiest way to one safe cell, or the proof of `cell`. Empty if there is none. */
+  /** The easiest way to one safe cell, or the proof of `cell`. In a puzzle with no safe cell left, it leads to a
+   * mine. Empty if there is none. */
   steps: Step[];
   /** Where nothing is safe, a cell with the lowest chance. */
   best_guess: Cell | null;
@@ -616,15 +730,22 @@ export interface HintJob {
 
 /** A position as the player sees it. */
 export interface HintRequest {
-  /** Rows, a matrix or text: `0`–`8` revealed, `F` flagged, `?` or `H` covered. */
+  /** Rows, a matrix or text. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. `K` is a known mine.
+   * `S` is a cell known to be safe that shows no number. */
   view: (string | (string | number | boolean | null)[])[] | string;
-  /** The board's total. Needed unless the text starts with `WxHxM`. */
+  /** The board's total, `K` included. Text may give it as `WxHxM`. */
   mines?: number | null;
+  /** Send `false` in place of `mines` if the total is not known. Each layout then counts once. */
+  total_known?: boolean | null;
+  /** The board's shape. The view is then read exactly as written. */
+  shape?: Shape | null;
+  /** In a puzzle, `steps` go on to the mines. A view with an `S` or with no total is a puzzle by default. */
+  puzzle?: boolean | null;
   /** A cell for `steps` to prove safe or a mine, in place of the easiest. */
   cell?: Cell | null;
   /** Whether to add the reveal that does most for winning. */
   best_move?: boolean | null;
-  /** The view's symbol for a flag or a known mine, if it has its own. */
+  /** The view's symbol for a flag, if it has its own. */
   mine?: string | null;
   /** The view's symbol for a covered cell, if it has its own. */
   covered?: string | null;
@@ -637,6 +758,8 @@ export interface ImportBoardQuery {
   col?: number;
   /** The symbol of a mine, where a grid leaves that in doubt. */
   mine?: string;
+  /** The shape of a file of rows, as JSON: `{"tiling":"hex"}`. */
+  shape?: string;
 }
 
 /** A recorded game, which `/v1/replays` and `/v1/reviews` take as it is. */
@@ -649,10 +772,12 @@ export interface ImportedReplay {
   seconds: number | null;
   /** Whether reveals and cascades pass flags by, as they do in replay files. */
   flags_protect: boolean;
+  /** Only where the file is JSON that gives more than one. */
+  lives?: number;
 }
 
 /** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
-export type Job = BoardJob | BatchJob | HintJob | PatternJob | ReviewJob | ArchiveJob | ReplayJob | SimulationJob;
+export type Job = BoardJob | BatchJob | HintJob | PatternJob | ReviewJob | ArchiveJob | ReplayJob | PuzzleAnalysisJob | PuzzleJob | SimulationJob;
 
 /** The hint for the position before a game's last move: why that cell was a mine, or what was better. */
 export interface Lesson {
@@ -662,9 +787,11 @@ export interface Lesson {
   mined: Cell[];
   /** Flagged cells that are certainly safe. */
   wrong_flags: Cell[];
-  /** Rows of each cell's chance of a mine, to 12 decimals; null if revealed. 0 and 1 are exact. */
+  /** Rows of each cell's chance of a mine, to 12 decimals. 0 and 1 are exact. It is null for a number, `K`, `S` or
+   * a hole. */
   probabilities: ((number | null)[])[];
-  /** The easiest way to one safe cell, or the proof of `cell`. Empty if there is none. */
+  /** The easiest way to one safe cell, or the proof of `cell`. In a puzzle with no safe cell left, it leads to a
+   * mine. Empty if there is none. */
   steps: Step[];
   /** Where nothing is safe, a cell with the lowest chance. */
   best_guess: Cell | null;
@@ -764,9 +891,11 @@ export interface Move {
   col: number;
   /** When it was made, in seconds from the start of the game. */
   at?: number | null;
+  /** Who made it, in a game that is played together. */
+  by?: string | null;
 }
 
-/** What moves did to a game. */
+/** What moves did to a game. A `moves` event holds the same. */
 export interface MovesAnswer {
   /** `ready` until the first move. */
   status: "lost" | "playing" | "ready" | "won";
@@ -774,21 +903,33 @@ export interface MovesAnswer {
   moves: number;
   /** The cells that look different now, in row-major order. */
   changed: Change[];
-  /** Mines less flags; may be negative. */
+  /** Mines less flags and mines that were hit; may be negative. */
   mines_left: number;
-  /** By the server's clock, from the first move to the last. */
+  /** The game is lost when a mine takes the last one. */
+  lives_left: number;
+  /** The share of safe cells that are revealed, from 0 to 1. */
+  progress: number;
+  /** Whether a mine was moved to spare a forced guess among these moves. */
+  forgiven: boolean;
+  /** The request's `by`. */
+  by: string | null;
+  /** By the server's clock, from the start to the last move, or to the end. */
   seconds: number;
   /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`. */
   commitment: string | null;
-  /** Null until the game ends. */
+  /** Null until the game ends. A watcher gets null while others can still play the same hidden board. */
   result: GameResult | null;
 }
 
-/** The next moves of a game. The last request can be sent again, and gets the same answer. */
+/** The next moves of a game. Give `after` or `key`. A request that is sent again gets the same answer. */
 export interface MovesRequest {
   /** The game's `moves`, as the client last saw it. */
-  after: number;
-  /** In order. The server's clock takes the place of any `at`. */
+  after?: number | null;
+  /** For playing together: any text that is new for each request. Its moves come after all others. */
+  key?: string | null;
+  /** Who makes these moves. Watchers see it. */
+  by?: string | null;
+  /** In order. The server sets each one's `at` and `by`. */
   moves: Move[];
 }
 
@@ -796,11 +937,11 @@ export interface MovesRequest {
 export interface Outcome {
   /** Won once every safe cell is revealed. */
   status: "lost" | "playing" | "won";
-  /** What the player sees: `0`–`8`, `F` flagged, `?` covered. */
+  /** What the player sees: a number, `F` flagged, `?` covered, `K` a mine that cost a life, `-` a hole. */
   view: string[];
   /** The mine that lost the game. */
   exploded: Cell | null;
-  /** Mines less flags; may be negative. */
+  /** Mines less flags and `K`s; may be negative. */
   mines_left: number;
   /** The moves, those that did nothing included. */
   clicks: number;
@@ -812,6 +953,8 @@ export interface Outcome {
   efficiency: number;
   /** Solved 3BV over `seconds`, if that was given. */
   bbbv_per_second: number | null;
+  /** Lives less the mines that were hit. At 0 the game is lost. */
+  lives_left?: number;
 }
 
 /** A deduction that players know by name. */
@@ -863,6 +1006,14 @@ export interface Patterns {
   patterns: Pattern[];
 }
 
+/** A position, a puzzle or a solution. */
+export interface PictureRequest {
+  /** A view as `/v1/hints` takes it. `*` is a mine. */
+  view: (string | (string | number | boolean | null)[])[] | string;
+  /** Its tiling, wrapping and mask. Null is the classic board. */
+  shape?: Shape | null;
+}
+
 /** How well a game was played. */
 export interface PlayMeasures {
   /** Clicks that changed something, over clicks; 0 before the first. */
@@ -894,11 +1045,244 @@ export interface ProblemBody {
   /** The HTTP status. */
   status: number;
   /** A stable name for the problem. */
-  code: "busy" | "contradictory_position" | "headers_too_large" | "internal_error" | "invalid_request" | "malformed_request" | "method_not_allowed" | "not_found" | "not_yet_published" | "out_of_step" | "search_exhausted" | "too_complex" | "too_large" | "unauthorized" | "unavailable" | "unreadable_board" | "unsupported_encoding";
+  code: "busy" | "contradictory_position" | "headers_too_large" | "internal_error" | "invalid_request" | "malformed_request" | "method_not_allowed" | "not_found" | "not_yet_published" | "out_of_step" | "read_only" | "search_exhausted" | "too_complex" | "too_large" | "unauthorized" | "unavailable" | "unreadable_board" | "unsupported_encoding";
   /** What is wrong, and what would be accepted. Plain text. */
   detail: string;
   /** The input at fault, where one is. */
   field?: string | null;
+}
+
+/** Some numbers are given, and nothing more is revealed. Logic alone finds the one layout. */
+export interface Puzzle {
+  /** Columns. */
+  width: number;
+  /** Rows. */
+  height: number;
+  /** Null is the classic board. */
+  shape: Shape | null;
+  /** How many mines. Null unless `total_known`. */
+  mines: number | null;
+  /** A view: numbers, and `?` elsewhere. `/v1/hints` takes it. */
+  clues: string[];
+  /** The clues, with `*` for a mine and `S` for each other cell. */
+  solution: string[];
+  /** How hard it is. */
+  analysis: PuzzleAnalysis;
+  /** Its address on puzz.link. Null if it has a shape or a total. */
+  puzzlink: string | null;
+  /** Post this back to get the same puzzle. */
+  spec: PuzzleSpec;
+}
+
+/** How hard a puzzle is. */
+export interface PuzzleAnalysis {
+  /** How many numbers are given. */
+  clues: number;
+  /** The lowest tier that solves it. */
+  logic: "exact" | "overlap" | "single" | "subset";
+  /** The turns that go beyond `single`, by kind. */
+  stalls: Stalls;
+  /** The sum of the stalls' points. */
+  rating: number;
+}
+
+/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+export interface PuzzleAnalysisJob {
+  /** The job's id, which cannot be guessed. */
+  id: string;
+  /** What `result` holds. */
+  kind: "puzzle_analysis";
+  /** Poll until it is `done` or `failed`. */
+  status: "done" | "failed" | "queued" | "running";
+  /** 0 to 1, or null if there is no telling. */
+  progress: number | null;
+  /** Once done, what the 200 would have held. */
+  result: PuzzleVerdict | null;
+  /** Once failed, why. */
+  error: ProblemBody | null;
+}
+
+/** Clues that may make a puzzle. */
+export interface PuzzleAnalysisRequest {
+  /** A view as `/v1/hints` takes it, or a puzz.link address. Up to 4,096 cells. */
+  clues: (string | (string | number | boolean | null)[])[] | string;
+  /** The total, if the player is told it. */
+  mines?: number | null;
+  /** Null is the classic board. */
+  shape?: Shape | null;
+}
+
+/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+export interface PuzzleJob {
+  /** The job's id, which cannot be guessed. */
+  id: string;
+  /** What `result` holds. */
+  kind: "puzzle";
+  /** Poll until it is `done` or `failed`. */
+  status: "done" | "failed" | "queued" | "running";
+  /** 0 to 1, or null if there is no telling. */
+  progress: number | null;
+  /** Once done, what the 200 would have held. */
+  result: Puzzle | null;
+  /** Once failed, why. */
+  error: ProblemBody | null;
+}
+
+/** What a puzzle must be. Every field may be left out. */
+export interface PuzzleRequest {
+  /** Columns: 10 by default, or the mask's. Up to 4,096 cells in all. */
+  width?: number | null;
+  /** Rows: 10 by default, or the mask's. */
+  height?: number | null;
+  /** How many mines: 28% of the cells by default. */
+  mines?: number | null;
+  /** Null is the classic board. */
+  shape?: Shape | null;
+  /** The hardest tier allowed. It is `subset` by default, or `exact` if you ask for a rating. */
+  logic?: "exact" | "overlap" | "single" | "subset" | null;
+  /** The puzzle must need at least this tier. */
+  min_logic?: "exact" | "overlap" | "single" | "subset" | null;
+  /** The lowest rating allowed. */
+  min_rating?: number | null;
+  /** The highest rating allowed. */
+  max_rating?: number | null;
+  /** Whether the player is told how many mines. True by default. */
+  total_known?: boolean | null;
+  /** The same spec and seed always give the same puzzle. */
+  seed?: string | number | null;
+}
+
+/** A request with every default filled in. Posting it back gives the same puzzle. */
+export interface PuzzleSpec {
+  /** Columns. */
+  width: number;
+  /** Rows. */
+  height: number;
+  /** How many mines, even if the player is not told. */
+  mines: number;
+  /** Null is the classic board. */
+  shape: Shape | null;
+  /** The hardest tier allowed. */
+  logic: "exact" | "overlap" | "single" | "subset";
+  /** The tier that the puzzle must need. */
+  min_logic: "exact" | "overlap" | "single" | "subset" | null;
+  /** The lowest rating allowed. */
+  min_rating: number | null;
+  /** The highest rating allowed. */
+  max_rating: number | null;
+  /** Whether the player is told how many mines. */
+  total_known: boolean;
+  /** The seed, whether given or drawn. */
+  seed: string;
+}
+
+/** Whether clues make a puzzle. */
+export interface PuzzleVerdict {
+  /** Whether exactly one layout fits. */
+  unique: boolean;
+  /** The clues, with `*` and `S`. Null unless `unique`. */
+  solution: string[] | null;
+  /** How hard it is. Null unless `unique`. */
+  analysis: PuzzleAnalysis | null;
+}
+
+/** A race, as anyone with its id may see it. */
+export interface Race {
+  /** Whoever has it can watch the race, and take a free seat. */
+  id: string;
+  /** Columns. */
+  width: number;
+  /** Rows. */
+  height: number;
+  /** How many mines. */
+  mines: number;
+  /** Null for the classic board. */
+  shape: Shape | null;
+  /** The cell that everyone reveals first. */
+  start: Cell | null;
+  /** How many players it takes to start. */
+  seats: number;
+  /** How many lives each player has. */
+  lives: number;
+  /** Seconds from `starts_at` until unfinished games are lost. */
+  time_limit: number | null;
+  /** When the server forgets it, and its games. */
+  expires_at: string;
+  /** `running` from `starts_at`, and `finished` once every seat's game has ended. */
+  status: "finished" | "running" | "waiting";
+  /** 3 s after the last seat is taken; null until then. */
+  starts_at: string | null;
+  /** Seconds until `starts_at`, during the countdown. Otherwise null. */
+  starts_in: number | null;
+  /** The winners by their time, then the others by their progress. */
+  players: RacePlayer[];
+  /** The board's id. Null until the race is finished. */
+  board: string | null;
+}
+
+/** Where one player stands. */
+export interface RacePlayer {
+  /** The name that they joined with. */
+  name: string;
+  /** Stands for the game's `id` in any GET. It cannot be used to play. */
+  watch_id: string;
+  /** `ready` until the first move. */
+  status: "lost" | "playing" | "ready" | "won";
+  /** How the game ended; null until then. */
+  ending: "cleared" | "mine" | "resigned" | "time" | null;
+  /** The share of safe cells that are revealed, from 0 to 1. */
+  progress: number;
+  /** By the server's clock, from the start to the last move, or to the end. */
+  seconds: number;
+  /** Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it. */
+  too_fast: boolean;
+}
+
+/** A spec, and how many will play it. */
+export interface RaceRequest {
+  /** A standard size. Or give `width`, `height` and `mines`. */
+  difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
+  /** Columns of a custom board. */
+  width?: number | null;
+  /** Rows of a custom board. */
+  height?: number | null;
+  /** How many mines a custom board has. */
+  mines?: number | null;
+  /** Where play starts. The centre by default. */
+  first_click?: Cell | null;
+  /** `opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click. */
+  safety?: "cell" | "opening" | null;
+  /** The same spec and seed always give the same layout. */
+  seed?: string | number | null;
+  /** Hexagons, triangles, wrapping, a mask or your own geometry. */
+  shape?: Shape | null;
+  /** Only boards that `logic` clears from the click. True by default. */
+  no_guess?: boolean | null;
+  /** The hardest tier that a player may need. `subset` by default. This turns `no_guess` on. */
+  logic?: "exact" | "overlap" | "single" | "subset" | null;
+  /** The player must need at least this tier. This turns `no_guess` on. */
+  min_logic?: "exact" | "overlap" | "single" | "subset" | null;
+  /** The lowest 3BV allowed. */
+  min_bbbv?: number | null;
+  /** The highest 3BV allowed. */
+  max_bbbv?: number | null;
+  /** How to search. `auto` (default) uses `rejection` if that is quick, and otherwise `repair`. */
+  method?: "auto" | "rejection" | "repair" | null;
+  /** The lowest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
+  min_rating?: number | null;
+  /** The highest rating allowed. This turns `no_guess` on, and `logic` is then `exact` by default. */
+  max_rating?: number | null;
+  /** At least this many stalls of each kind named. This turns `no_guess` on, and `logic` is then `exact` by
+   * default. */
+  min_stalls?: MinStalls | null;
+  /** How many players it takes to start. */
+  seats: number;
+  /** Seconds from the start until unfinished games are lost. 900 by default. */
+  time_limit?: number | null;
+  /** How many mines it takes to lose the game. 1 by default. */
+  lives?: number | null;
+  /** Whether reveals and cascades pass flags by. False by default. */
+  flags_protect?: boolean | null;
 }
 
 /** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
@@ -923,12 +1307,35 @@ export interface ReplayRequest {
   board: string | (string | (string | number | boolean | null)[])[] | BoardObject;
   /** The symbol of a mine, where a grid leaves that in doubt. */
   mine?: string | null;
+  /** The shape of a board that is given as rows. An id holds its own. */
+  shape?: Shape | null;
   /** Every click in order, the first included. */
   moves: Move[];
   /** How long the game took: 0.001 or more. */
   seconds?: number | null;
   /** Whether reveals and cascades pass flags by. False by default. */
   flags_protect?: boolean | null;
+  /** The game is lost at this many mines hit. 1 by default. */
+  lives?: number | null;
+  /** Ignored, so that a game's `result` can be posted as it is. */
+  salt?: unknown;
+  /** Ignored, so that a game's `result` can be posted as it is. */
+  outcome?: unknown;
+  /** Ignored, so that a game's `result` can be posted as it is. */
+  too_fast?: unknown;
+}
+
+/** Games with a `player` that have ended. Each is listed once, and kept for 48 hours. */
+export interface Results {
+  /** Oldest first, and 1,000 at most. */
+  results: EndedGame[];
+  /** Send this as `after` to get the results that follow. */
+  next: string;
+}
+
+export interface ResultsQuery {
+  /** The `next` of an earlier answer. Leave it out to start at the oldest. */
+  after?: string;
 }
 
 /** A game, judged move by move. */
@@ -937,7 +1344,7 @@ export interface Review {
   outcome: Outcome;
   /** Every move, in order. */
   moves: ReviewedMove[];
-  /** −Σ log₁₀(1 − risk) over the moves survived: 1 is one chance in ten. */
+  /** −Σ log₁₀(1 − risk) over the moves that hit no mine: 1 is one in ten. */
   luck: number;
   /** How well it was played. */
   measures: PlayMeasures;
@@ -971,10 +1378,14 @@ export interface ReviewedMove {
   col: number;
   /** When it was made, in seconds from the start of the game. */
   at?: number | null;
+  /** Who made it, in a game that is played together. */
+  by?: string | null;
   /** A guess is needless if some cell was certainly safe. */
   verdict: "blunder" | "first" | "flag" | "forced_guess" | "needless_guess" | "safe" | "unknown" | "wasted";
   /** Its exact chance of hitting a mine; null if `unknown`. */
   risk: number | null;
+  /** True if it hit a mine, which lost the game or a life. Else absent. */
+  hit?: boolean;
 }
 
 /** A day whose board is played through `/v1/games`, and is not given out until the day ends. */
@@ -999,6 +1410,8 @@ export interface SealedDay {
   spec: null;
   /** Null until the day ends. */
   generation: null;
+  /** The board's shape; null for the classic one. */
+  shape: Shape | null;
   /** The day, in the series' time zone. */
   date: string;
   /** The preset; null for a series of a custom size. */
@@ -1017,6 +1430,16 @@ export interface SealedDay {
   salt: string | null;
 }
 
+/** Who joins. The same `player` or `key` again gets the same game, and takes no second seat. */
+export interface SeatRequest {
+  /** What everyone sees. */
+  name: string;
+  /** Your own name for the player. It needs an API key if the server has any. A sealed daily must have one. */
+  player?: string | null;
+  /** Random text, kept secret, that makes the request safe to send again. */
+  key?: string | null;
+}
+
 /** A series of daily boards. */
 export interface SeriesEntry {
   /** What the daily routes take as `series`. */
@@ -1025,18 +1448,56 @@ export interface SeriesEntry {
   spec: Record<string, unknown>;
   /** The presets that it comes in; none if its size is a custom one. */
   difficulties: ("beginner" | "intermediate" | "expert" | "evil")[];
-  /** The IANA zone whose midnight starts its days. */
+  /** The IANA zone whose midnight starts its days, or `player` for each player's own. */
   timezone: string;
   /** Whether each board is withheld until its day ends. */
   sealed: boolean;
   /** Whether each player gets a board of their own, of the same 3BV and rating. */
   per_player: boolean;
+  /** How many lives its games have. */
+  lives: number;
 }
 
 /** The series that this server offers. */
 export interface SeriesList {
   /** Those built in, then the operator's. */
   series: SeriesEntry[];
+}
+
+/** Which cells a board has, and which of them touch. */
+export interface Shape {
+  /** The form of a cell. */
+  tiling?: "hex" | "square" | "triangle";
+  /** `horizontal` makes a cylinder, and `both` a torus. */
+  wrap?: "both" | "horizontal" | "none";
+  /** Rows of `#` for a cell and `-` for a hole. It gives the width and height. */
+  mask?: string[] | null;
+  /** Any other geometry, in place of `tiling` and `wrap`. For each cell in row-major order, list the indexes of the
+   * cells that it touches. Touching is mutual. Up to 4,096 cells with 26 neighbours each. */
+  neighbours?: number[][] | null;
+}
+
+/** What a frontend needs to draw a shape and play on it. Each list has an item for each place, row by row. */
+export interface ShapeCells {
+  /** Columns. */
+  width: number;
+  /** Rows. */
+  height: number;
+  /** The indexes of the cells that each touches. A hole touches none. */
+  neighbours: number[][];
+  /** Each cell's corners as `[x, y]`, clockwise. A side is 1 long, and y runs down. Null for a hole, and where the
+   * shape lists its `neighbours`. */
+  outlines: (number[][] | null)[];
+}
+
+/** A shape at one size. */
+export interface ShapeRequest {
+  /** Columns. Needed unless the shape has a mask. */
+  width?: number | null;
+  /** Rows. Needed unless the shape has a mask. */
+  height?: number | null;
+  /** Null is the classic board. */
+  shape?: Shape | null;
 }
 
 /** A share of the boards, with its 95% Wilson interval. */
@@ -1069,25 +1530,27 @@ export interface SimulationJob {
 
 /** What to deal, and how often. */
 export interface SimulationRequest {
-  /** A preset, in any letter case. Or give the size. */
+  /** A standard size. Or give `width`, `height` and `mines`. */
   difficulty?: "beginner" | "intermediate" | "expert" | "evil" | null;
   /** Columns of a custom board. */
   width?: number | null;
   /** Rows of a custom board. */
   height?: number | null;
-  /** Mines of a custom board: up to all the cells that `safety` leaves. */
+  /** How many mines a custom board has. */
   mines?: number | null;
   /** Where play starts. The centre by default. */
   first_click?: Cell | null;
-  /** `opening` (default) spares the click and its neighbours; `cell`, only the click. */
+  /** `opening` (default) keeps mines off the first click and its neighbours. `cell` guards only the click. */
   safety?: "cell" | "opening" | null;
   /** The same spec and seed always give the same layout. */
   seed?: string | number | null;
-  /** The tier that counts as no-guess; `subset` by default. */
+  /** Hexagons, triangles, wrapping, a mask or your own geometry. */
+  shape?: Shape | null;
+  /** The hardest tier that counts as no-guess. `subset` by default. */
   logic?: "exact" | "overlap" | "single" | "subset" | null;
   /** How many boards to deal: at most 1,000,000,000 cells in all. */
   boards: number;
-  /** Play each deal out with `best_move`, for `wins`: 20,000,000 cells at most. */
+  /** Also play each board, and count `wins`. The limit is then 20,000,000 cells. */
   play?: boolean;
 }
 
@@ -1109,6 +1572,8 @@ export interface SimulationSpec {
   seed: string;
   /** Present, and true, if the deals were played out. */
   play?: boolean;
+  /** Present if the boards are not classic. */
+  shape?: Shape | null;
 }
 
 /** A preset's size. */
@@ -1145,7 +1610,7 @@ export interface Spec {
   max_bbbv: number | null;
   /** The method asked for. */
   method: "auto" | "rejection" | "repair";
-  /** The seed, whether given or drawn. */
+  /** The seed that you gave, or a random one. */
   seed: string;
   /** The lowest rating allowed. */
   min_rating?: number | null;
@@ -1153,6 +1618,8 @@ export interface Spec {
   max_rating?: number | null;
   /** The fewest stalls allowed, by kind. */
   min_stalls?: MinStalls | null;
+  /** The board's shape. Null is the classic board. */
+  shape?: Shape | null;
 }
 
 /** How often play is held up until the player goes beyond the `single` rule, by the kind of deduction needed. */
@@ -1181,7 +1648,7 @@ export interface Statistics {
   undecided: number;
   /** Histograms and their summaries. */
   measures: Measures;
-  /** How many safe cells in all showed each of 0 to 8. */
+  /** How many safe cells in all showed each number, from 0. */
   number_counts: number[];
   /** Boards that had a 7 or an 8. */
   boards_with_7_or_8: number;
@@ -1208,7 +1675,7 @@ export interface Step {
   /** The deduction in a player's words, about the cells above. */
   text: string;
   /** A stable code for the argument, to write it in another language. */
-  rule: "all_found" | "cases" | "count" | "full" | "overlap" | "satisfied" | "subset_mines" | "subset_safe" | "wall";
+  rule: "all_found" | "all_mines" | "cases" | "count" | "full" | "overlap" | "satisfied" | "subset_mines" | "subset_safe" | "wall";
   /** The name that players know it by, if it has one. */
   pattern: "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "hole" | "mine-count" | "triangle" | null;
   /** For each of `clues`, its number less the mines known around it. */

@@ -118,7 +118,7 @@ async function* watch(root, options, path, isLast) {
   }
 }
 
-/** Server-sent events, until the stream ends, breaks or falls silent. EventSource cannot send a key, and Node has none. */
+/** Server-sent events, until the stream ends, breaks or falls silent. EventSource takes no key, and Node has none. */
 async function* readEvents(body, {timeout = TIMEOUT_SECONDS, signal}) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   const close = () => reader.cancel().catch(() => {});

@@ -24,17 +24,26 @@ export function spelled(date) {
   return new Date(date).toLocaleDateString("en-GB", {day: "numeric", month: "short", year: "numeric", timeZone: "UTC"});
 }
 
+/** To the millisecond, as replay files and leaderboards give it. */
+export const duration = (seconds) => `${Number(seconds.toFixed(3))} s`;
+
 /** Only certainty shows as 0 or 100. */
 export function percent(chance) {
   return chance === 0 || chance === 1 ? 100 * chance : Math.min(99, Math.max(1, Math.round(100 * chance)));
 }
 
-/** Calls `actions[key]` wherever the focus is, except in a field that takes that key itself. */
+/** Once `signal` has aborted, this waits for ever: whatever was to follow is dropped with its screen. */
+export function nextEvent(target, type, signal) {
+  return new Promise((resolve) => target.addEventListener(type, resolve, {once: true, signal}));
+}
+
+/** Calls `actions[key]` wherever the focus is, except in a dialog, or a field that takes that key itself. */
 export function onKeys(actions, signal) {
   addEventListener(
     "keydown",
     (event) => {
       if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+      if (document.querySelector("dialog[open]")) return;
       const isLetter = event.key.length === 1;
       const action = actions[isLetter ? event.key.toLowerCase() : event.key];
       if (!action || event.target.matches("input, select") || (isLetter && event.repeat)) return;

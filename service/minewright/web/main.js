@@ -9,19 +9,28 @@ import {byId, make} from "./dom.js";
 import {actions, caption, copyLink, explain, say} from "./panel.js";
 import {loadPresets} from "./play/choice.js";
 import {showPlay} from "./play/screen.js";
+import {showPuzzle} from "./puzzle/screen.js";
 import {recall, remember} from "./saved.js";
+import {showTab} from "./tabs.js";
 
 // The field of an address that picks each screen, the controls that go with it, and the other fields that it takes.
 const SCREENS = [
-  {field: "board", show: showPlay, controls: "play", others: []},
-  {field: "game", show: showPlay, controls: "play", others: []},
+  ...["board", "game", "together", "watch", "race"].map((field) => ({field, show: showPlay, controls: "play"})),
+  {field: "daily", show: showPlay, controls: "play", others: ["shape", "start", "size", "date"]},
+  {field: "puzzle", show: showPuzzle, controls: "puzzle", others: ["shape", "side", "seed"]},
+  {field: "mode", only: "puzzle", show: showPuzzle, controls: "puzzle", others: ["shape", "side", "level"]},
   {
     field: "mode",
     show: showPlay,
     controls: "play",
-    others: ["size", "width", "height", "mines", "level", "kind", "date"],
+    others: ["shape", "size", "width", "height", "mines", "level", "kind", "date"],
   },
-  {field: "review", show: showReview, controls: "review", others: ["seconds", "flags", "clicks", "moves", "move"]},
+  {
+    field: "review",
+    show: showReview,
+    controls: "review",
+    others: ["seconds", "flags", "lives", "guesses", "clicks", "moves", "move"],
+  },
   {field: "fewest", show: showFewest, controls: "review", others: ["move"]},
   {field: "learn", show: showCourse, controls: "learn", others: ["example"]},
 ];
@@ -33,16 +42,14 @@ async function showAddress() {
   leaving = new AbortController();
   const {signal} = leaving;
   const address = readAddress(location.hash || recall("resume") || `#mode=${recall("choice")?.mode ?? "no_guess"}`);
-  const screen = SCREENS.find(({field}) => field in address);
+  const screen = SCREENS.find(({field, only}) => (only ? address[field] === only : field in address));
   const focused = document.activeElement;
   clear(screen?.controls);
   try {
     if (!screen) throw damagedLink();
+    const fields = fieldsFor(screen, address);
     await loadPresets(signal);
-    const known = [screen.field, ...screen.others].filter((name) => name in address);
-    await screen.show(Object.fromEntries(known.map((name) => [name, address[name]])), signal, showTab);
-    // The board and its buttons lose the focus while they are hidden for loading.
-    if (document.activeElement === document.body) focused.focus({preventScroll: true});
+    await screen.show(fields, signal);
   } catch (error) {
     const text = explain(error);
     if (!text || signal.aborted) return;
@@ -52,6 +59,21 @@ async function showAddress() {
     caption("Nothing to show");
     say(text, [actions(make("a.button.primary", {href: "#mode=no_guess"}, "Play a new game"))], "problem");
   }
+  if (!signal.aborted) restoreFocus(focused);
+}
+
+/** Fields that others add to a link are passed over. The start of one of our own means that the link was cut. */
+function fieldsFor({field, others = []}, address) {
+  const isCut = (name) => !others.includes(name) && !address[name] && others.some((known) => known.startsWith(name));
+  if (Object.keys(address).some(isCut)) throw damagedLink();
+  return Object.fromEntries(Object.entries(address).filter(([name]) => name === field || others.includes(name)));
+}
+
+/** A control loses the focus while it is hidden for loading. If it is gone for good, the board takes over. */
+function restoreFocus(focused) {
+  for (const element of focused === document.body ? [] : [focused, byId("board"), byId("panel")]) {
+    if (document.activeElement === document.body) element.focus({preventScroll: true});
+  }
 }
 
 function clear(controls) {
@@ -60,13 +82,16 @@ function clear(controls) {
   resize(null);
   caption("Minesweeper");
   say("Loading…");
-  for (const id of ["summary", "copied"]) byId(id).replaceChildren();
-  for (const id of ["newer", "behind"]) byId(id).hidden = true;
+  for (const id of ["summary", "notice", "company", "countdown", "sheet"]) byId(id).replaceChildren();
+  for (const id of ["newer", "older", "behind"]) byId(id).hidden = true;
   delete byId("game").dataset.status;
 }
 
-function showTab(name) {
-  for (const tab of byId("tabs").children) tab.ariaCurrent = tab.dataset.name === name ? "page" : null;
+/** While the dialog is open, nothing behind it takes a click or a key. A click outside only closes it. */
+function offerHelp() {
+  const help = byId("help");
+  byId("open-help").addEventListener("click", () => help.showModal());
+  help.addEventListener("click", ({target}) => target === help && help.close());
 }
 
 function acceptFiles() {
@@ -93,7 +118,8 @@ function acceptFiles() {
 }
 
 acceptFiles();
-byId("copy").addEventListener("click", copyLink);
+offerHelp();
+byId("copy").addEventListener("click", () => copyLink(location.hash));
 byId("flag-mode").addEventListener("click", ({currentTarget: toggle}) => {
   toggle.ariaPressed = toggle.ariaPressed !== "true";
 });

@@ -4,6 +4,16 @@ import {Refusal} from "./address.js";
 import {Problem} from "./api.js";
 import {byId, fill, make} from "./dom.js";
 
+// A refusal's own `detail` is for programmers: it names fields, limits and flags.
+const REFUSALS = {
+  search_exhausted: "No such board was found. Choose another difficulty, size or shape.",
+  too_complex: "This position is too tangled to work out. Open more of it, and ask again.",
+  not_found: "The server no longer has this game.",
+  out_of_step: "The game did not take that move.",
+  unauthorized: "This server does not allow that from this page.",
+  too_large: "That is too large for the server.",
+};
+
 export function caption(title, facts = "") {
   byId("title").textContent = title;
   byId("facts").textContent = facts;
@@ -14,8 +24,16 @@ export function caption(title, facts = "") {
 export function say(text, more = [], tone = "") {
   if (byId("message").textContent !== text) byId("message").textContent = text;
   byId("panel").dataset.tone = tone;
+  const hadFocus = byId("more").contains(document.activeElement);
   fill(byId("more"), more);
+  if (hadFocus) (byId("more").querySelector(".primary") ?? byId("board")).focus({preventScroll: true});
   byId("panel").scrollTop = 0;
+}
+
+/** A passing remark, above whatever the panel says. With nothing to say, it is cleared. */
+export function notify(...content) {
+  fill(byId("notice"), ...content);
+  if (content.length) byId("panel").scrollTop = 0;
 }
 
 /** Shows the call to api.js behind what is on screen, for whoever is writing a frontend. */
@@ -37,9 +55,7 @@ export function explain(error) {
   if (error.name === "AbortError") return null;
   if (error instanceof Refusal) return error.message;
   if (!(error instanceof Problem)) throw error;
-  if (error.code === "search_exhausted") return "No such board was found. Choose another difficulty, or fewer mines.";
-  if (error.code === "too_complex") return "This position is too tangled to work out. Open more of it, and ask again.";
-  return error.detail;
+  return REFUSALS[error.code] ?? "The server could not do that.";
 }
 
 /** `action`, with its refusals shown in the panel. */
@@ -49,21 +65,20 @@ export function reporting(action) {
       await action(...values);
     } catch (error) {
       const text = explain(error);
-      if (text) say(text, [], "problem");
+      if (text) notify(text);
     }
   };
 }
 
 /** Where the clipboard is refused, or missing as on plain HTTP, the link is shown to be copied by hand. */
-export async function copyLink() {
-  const note = byId("copied");
+export async function copyLink(link) {
+  const {href} = new URL(link, location.href);
   try {
-    await navigator.clipboard.writeText(location.href);
-    fill(note, "Link copied.");
+    await navigator.clipboard.writeText(href);
+    notify("Link copied.");
   } catch {
-    const field = make("input", {readOnly: true, value: location.href});
-    fill(note, make("label", "The browser would not copy the link. Copy it from here:", field));
+    const field = make("input", {readOnly: true, value: href});
+    notify(make("label", "The browser would not copy the link. Copy it from here:", field));
     field.select();
   }
-  byId("panel").scrollTop = 0;
 }

@@ -2,10 +2,11 @@
 
 import {damagedLink} from "./address.js";
 import {connect, Problem} from "./api.js";
-import {byId} from "./dom.js";
+import {byId, nextEvent} from "./dom.js";
 
 const SLOW_MS = 3000;
 const DAMAGE = ["unreadable_board", "invalid_request", "malformed_request", "not_found", "method_not_allowed"];
+const SILENCE_SECONDS = 40; // a stream is sent something more often than this
 const PAUSES_MS = [500, 1000, 2000, 4000];
 
 // A short wait turns a long search into a job early, and so into progress that can be shown.
@@ -44,8 +45,8 @@ export async function ask(call, signal, onProgress) {
         const isLost = isJob && error.code === "not_found"; // a restart took the job with it
         if (!isLost && !isOutage(error)) throw error;
         isJob = false;
-        report(token, `${isLost ? "The server lost the request." : error.detail} Trying again…`);
-        await new Promise((resolve) => setTimeout(resolve, PAUSES_MS[tries] ?? PAUSES_MS.at(-1)));
+        report(token, `${isLost ? "The server lost the request." : describeOutage(error)} Trying again…`);
+        await pause(tries);
       }
     }
   } finally {
@@ -61,6 +62,45 @@ export async function askForLink(call, signal, refusals = {}) {
   } catch (error) {
     throw refusals[error.code] ?? (DAMAGE.includes(error.code) ? damagedLink() : error);
   }
+}
+
+/**
+ * Hands `listener` each event of the stream `open(api)`, through any outage, until it ends or `signal` aborts.
+ * A browser has six connections to a host for all its tabs, so a tab that is hidden gives up its own.
+ */
+export async function follow(open, listener, signal) {
+  const token = Symbol();
+  signal.addEventListener("abort", () => report(token, null));
+  for (let tries = 0; !signal.aborted;) {
+    const turned = nextEvent(document, "visibilitychange", signal);
+    if (document.hidden) {
+      await turned;
+      continue;
+    }
+    const hiding = new AbortController();
+    turned.then(() => hiding.abort());
+    const client = api.with({signal: AbortSignal.any([signal, hiding.signal]), timeout: SILENCE_SECONDS});
+    try {
+      for await (const event of open(client)) {
+        tries = 0;
+        report(token, null);
+        listener(event);
+      }
+      return;
+    } catch (error) {
+      if (error.name === "AbortError") continue;
+      report(token, isOutage(error) && `${describeOutage(error)} Trying again…`);
+      if (!isOutage(error)) throw error;
+      await pause(tries++);
+    }
+  }
+}
+
+const pause = (tries) => new Promise((resolve) => setTimeout(resolve, PAUSES_MS[tries] ?? PAUSES_MS.at(-1)));
+
+/** Where nothing answered, the words are api.js's own. The server's are meant for whoever runs it. */
+function describeOutage({status, code, detail}) {
+  return status ? `The server is ${code}.` : detail;
 }
 
 function isOutage(error) {

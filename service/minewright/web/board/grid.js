@@ -1,7 +1,9 @@
 // Drawing the board. Each screen says all that should show, and only the cells that differ are touched.
 
 import {byId, make, percent} from "../dom.js";
-import {COVERED, FLAG, isOpen} from "./rules.js";
+import {layOut} from "./geometry.js";
+import {around, cellsShowing, COVERED, covered, FLAG, HOLE, isOpen, KNOWN_MINE, KNOWN_SAFE, numberOf} from "./rules.js";
+import {scrollTo} from "./scroll.js";
 
 /** The marks that a cell can carry, each a class in board.css, with what a screen reader and the legend call it. */
 export const MARKS = {
@@ -11,48 +13,67 @@ export const MARKS = {
   "safe": "safe",
   "guess": "best guess",
   "mined": "certain mine",
+  "supposed": "possible mine",
   "wrong-flag": "wrong flag",
+  "wrong-dot": "wrong dot",
   "clue": "number to look at",
   "played": "this move",
   "pending": "being opened",
 };
+const HIDES_CHANCE = ["safe", "mined", "exploded", "pending"];
 const LARGE_CELLS = 2500;
-const SYMBOLS = {[COVERED]: "covered", [FLAG]: "flagged", 0: "blank"};
+const SYMBOLS = {
+  [COVERED]: "covered",
+  [FLAG]: "flagged",
+  [KNOWN_MINE]: "mine that was hit",
+  [KNOWN_SAFE]: "marked safe",
+  [HOLE]: "no cell",
+  0: "blank",
+};
 
 const board = byId("board");
-const scroller = byId("scroller");
-let width = 0;
+let geometry = null;
 let cells = [];
 let rows = [];
+let touched = [];
 const drawn = new WeakMap();
 
 export let cursor = {row: 0, col: 0};
 
-export const elementAt = ({row, col}) => (col >= 0 && col < width ? cells[row * width + col] : undefined);
-
-/** Makes room for a board of this size, or for none. */
-export function resize(size) {
-  byId("game").classList.toggle("empty", !size);
-  board.setAttribute("aria-busy", false);
-  if (!size) return;
-  if (size.width !== width || size.width * size.height !== cells.length) build(size);
-  moveCursor({row: size.height >> 1, col: size.width >> 1});
-  scroller.scrollTo(0, 0);
-  showEdges();
+export function elementAt({row, col}) {
+  return col >= 0 && col < geometry?.width ? cells[row * geometry.width + col] : undefined;
 }
 
-/** `marks` gives the cells for each name in MARKS. `chances` are a hint's probabilities. */
-export function draw({view, marks = {}, chances = null}) {
-  const marked = view.map(() => ({}));
+/** Makes room for a board of this geometry, or for none. */
+export function resize(wanted) {
+  byId("game").classList.toggle("empty", !wanted);
+  board.setAttribute("aria-busy", false);
+  if (!wanted) return;
+  if (wanted !== geometry) build(wanted);
+  const offCentre = ({row, col}) => Math.hypot(row - (wanted.height >> 1), col - (wanted.width >> 1));
+  const nearer = (one, other) => (offCentre(other) < offCentre(one) ? other : one);
+  moveCursor(cellsShowing(covered(wanted), COVERED).reduce(nearer));
+  byId("scroller").scrollTo(0, 0);
+}
+
+/**
+ * `marks` gives the cells for each name in MARKS. `chances` are a hint's probabilities.
+ * `needs` gives, for each cell of `marks.clue`, how many mines it has yet to find.
+ */
+export function draw({view, marks = {}, chances = null, needs = []}) {
+  const looks = view.map(() => ({}));
   for (const name of Object.keys(MARKS)) {
-    for (const {row, col} of marks[name] ?? []) marked[row][col] = [...new Set(marked[row][col]).add(name)];
+    for (const {row, col} of marks[name] ?? [])
+      looks[row][col] = {names: [...new Set(looks[row][col]?.names).add(name)]};
   }
+  needs.forEach((need, index) => (looks[marks.clue[index].row][marks.clue[index].col].need = need));
   view.forEach((symbols, row) => {
-    if (!hasChanged(rows[row], `${symbols} ${JSON.stringify(marked[row])} ${chances?.[row]}`)) return;
+    if (!hasChanged(rows[row], `${symbols} ${JSON.stringify(looks[row])} ${chances?.[row]}`)) return;
     [...symbols].forEach((symbol, col) => {
-      const [element, names] = [elementAt({row, col}), marked[row][col] ?? []];
-      const chance = symbol === COVERED ? (chances?.[row][col] ?? null) : null;
-      if (hasChanged(element, `${symbol} ${names} ${chance}`)) paint(element, symbol, names, chance);
+      const [element, {names = [], need = null} = {}] = [elementAt({row, col}), looks[row][col]];
+      const showsChance = symbol === COVERED && !names.some((name) => HIDES_CHANCE.includes(name));
+      const chance = showsChance ? (chances?.[row][col] ?? null) : null;
+      if (hasChanged(element, `${symbol} ${names} ${chance} ${need}`)) paint(element, symbol, names, chance, need);
     });
   });
 }
@@ -64,29 +85,25 @@ export function moveCursor(cell) {
   cursor = cell;
   element.setAttribute("data-cursor", "");
   board.setAttribute("aria-activedescendant", element.id);
+  showTouching(cell);
 }
 
-/** Scrolls the board, and never the page, until these cells show. If they cannot all, the first does. */
-export function bringIntoView(wanted) {
-  if (!wanted.length) return;
-  const frame = scroller.getBoundingClientRect();
-  const boxes = wanted.slice(0, 50).map((cell) => elementAt(cell).getBoundingClientRect());
-  const shift = (near, far, room) => {
-    let [low, high] = [Math.min(...boxes.map((box) => box[near])), Math.max(...boxes.map((box) => box[far]))];
-    if (high - low > room) [low, high] = [boxes[0][near], boxes[0][far]];
-    const margin = boxes[0].width; // a number is no use without its neighbours
-    return low - margin >= frame[near] && high + margin <= frame[near] + room
-      ? 0
-      : (low + high - room) / 2 - frame[near];
-  };
-  scroller.scrollBy(shift("left", "right", scroller.clientWidth), shift("top", "bottom", scroller.clientHeight));
+/** On a board with a shape it is not plain which cells a number counts, so they are shaded. Null shades none. */
+export function showTouching(cell) {
+  const isWanted = cell && geometry.shape && isOpen(elementAt(cell).dataset.shows);
+  for (const element of touched) element.removeAttribute("data-touched");
+  touched = isWanted ? around(geometry, cell).map(elementAt) : [];
+  for (const element of touched) element.setAttribute("data-touched", "");
 }
+
+/** If the cells cannot all show, those that are listed first do. */
+export const bringIntoView = (wanted) => scrollTo(wanted.map(elementAt));
 
 /** A key to the marks that are in use, drawn as they are on the board. */
 export function legend(marks) {
   const swatch = (name) => {
     const element = make(`span.cell.${name}`, {ariaHidden: "true"}, name === "clue" && "1");
-    element.dataset.shows = {"clue": "1", "wrong-flag": FLAG}[name] ?? COVERED;
+    element.dataset.shows = {"clue": "1", "wrong-flag": FLAG, "wrong-dot": KNOWN_SAFE}[name] ?? COVERED;
     return element;
   };
   const used = Object.keys(MARKS).filter((name) => marks[name]?.length);
@@ -97,20 +114,25 @@ export function legend(marks) {
   );
 }
 
-function build(size) {
-  width = size.width;
-  cells = Array.from({length: width * size.height}, (_, index) => {
+function build(wanted) {
+  geometry = wanted;
+  const {width, height, shape} = geometry;
+  const layout = layOut(geometry);
+  cells = Array.from({length: width * height}, (_, index) => {
     const [row, col] = [Math.floor(index / width), index % width];
     const element = make("div", {id: `cell-${row}-${col}`, role: "gridcell"});
     Object.assign(element.dataset, {row, col});
+    const place = layout?.places[index];
+    if (place) element.style.cssText = `--x: ${place.x}; --y: ${place.y}; clip-path: ${place.polygon}`;
     return element;
   });
-  rows = Array.from({length: size.height}, (_, row) =>
+  rows = Array.from({length: height}, (_, row) =>
     make("div", {role: "row"}, cells.slice(row * width, (row + 1) * width)),
   );
-  board.style.setProperty("--columns", width);
-  board.style.setProperty("--rows", size.height);
-  board.classList.toggle("large", cells.length > LARGE_CELLS);
+  board.style.cssText = `--columns: ${layout?.columns ?? width}; --rows: ${layout?.rows ?? height}`;
+  if (layout) board.style.setProperty("--box", layout.side);
+  board.className = layout ? "tiled" : cells.length > LARGE_CELLS ? "large" : "";
+  board.dataset.wrap = shape?.wrap ?? "none";
   board.replaceChildren(...rows);
 }
 
@@ -120,35 +142,19 @@ function hasChanged(element, look) {
   return look !== before;
 }
 
-function paint(element, symbol, names, chance) {
-  const showsChance = chance !== null && !names.some((name) => ["safe", "mined", "pending"].includes(name));
-  element.className = [
-    "cell",
-    ...names,
-    ...(showsChance ? ["chance"] : []),
-    ...(chance === 0 ? ["no-chance"] : []),
-  ].join(" ");
+function paint(element, symbol, names, chance, need) {
+  const number = isOpen(symbol) ? numberOf(symbol) : null;
+  const isReduced = need !== null && need !== number;
+  const classes = [...names, chance !== null && "chance", chance === 0 && "no-chance", isReduced && "reduced"];
+  element.className = ["cell", ...classes.filter(Boolean)].join(" ");
   element.dataset.shows = symbol;
-  element.textContent = showsChance ? percent(chance) : isOpen(symbol) && symbol !== "0" ? symbol : "";
-  if (showsChance) element.style.setProperty("--chance", chance);
+  element.textContent = chance === null ? number : percent(chance);
+  if (chance !== null) element.style.setProperty("--chance", chance);
+  if (isReduced) element.dataset.need = need;
 
   const words = names.filter((name) => name !== "mine" || !names.includes("exploded")).map((name) => MARKS[name]);
-  if (showsChance) words.push(`${percent(chance)}% chance of a mine`);
-  if (symbol !== COVERED || !words.length) words.unshift(SYMBOLS[symbol] ?? symbol);
+  if (chance !== null) words.push(`${percent(chance)}% chance of a mine`);
+  if (isReduced) words.push(`needs ${need} more`);
+  if (symbol !== COVERED || !words.length) words.unshift(SYMBOLS[symbol] ?? number);
   element.setAttribute("aria-label", words.join(", "));
 }
-
-/** A phone shows no scroll bars, so each edge that hides more of the board gets an arrow. */
-function showEdges() {
-  const {scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight} = scroller;
-  const hidden = {
-    left: scrollLeft,
-    right: scrollWidth - clientWidth - scrollLeft,
-    top: scrollTop,
-    bottom: scrollHeight - clientHeight - scrollTop,
-  };
-  for (const [side, pixels] of Object.entries(hidden)) byId(`more-${side}`).hidden = pixels < 4;
-}
-
-scroller.addEventListener("scroll", showEdges, {passive: true});
-new ResizeObserver(showEdges).observe(scroller);

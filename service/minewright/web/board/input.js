@@ -1,11 +1,11 @@
 // Turning the mouse, touch and keys into three intents: open a cell, flag it, or chord on it.
 
 import {byId} from "../dom.js";
-import {bringIntoView, cursor, elementAt, moveCursor} from "./grid.js";
-import {isOpen} from "./rules.js";
+import {bringIntoView, cursor, elementAt, moveCursor, showTouching} from "./grid.js";
+import {HOLE, isOpen} from "./rules.js";
 
 const HOLD_MS = 350;
-const SLIP_PIXELS = 10;
+const SLIP_PIXELS = 30; // more than a browser allows before it takes a touch for a pan
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
 const BOTH_BUTTONS = 3;
 const ARROWS = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]};
@@ -18,6 +18,8 @@ export function onIntent(act, signal) {
   listenToMouse(on, board, act, finger);
   listenToKeys(on, board, act);
   on(board, "contextmenu", (event) => event.preventDefault());
+  on(board, "mouseover", (event) => showTouching(cellOf(event)));
+  on(board, "mouseleave", () => showTouching(null));
 }
 
 function cellOf({target}) {
@@ -26,7 +28,7 @@ function cellOf({target}) {
 }
 
 /**
- * A hold flags when the finger lifts, since until then it may still become a pan or a pinch.
+ * A hold flags when the finger lifts, since until then it may still become a pan or a pinch. It never opens.
  * A tap needs nothing here: the browser follows it with mouse events, unless it only stopped a scroll.
  */
 function listenToTouch(on, board, act) {
@@ -92,8 +94,7 @@ function listenToKeys(on, board, act) {
   on(board, "keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !elementAt(cursor)) return;
     if (event.key in ARROWS) {
-      const [down, across] = ARROWS[event.key];
-      moveCursor({row: cursor.row + down, col: cursor.col + across});
+      moveCursor(beyond(cursor, ARROWS[event.key]));
       bringIntoView([cursor]);
     } else if (event.key === " " || event.key === "Enter") {
       if (!event.repeat) act("open", cursor);
@@ -102,4 +103,10 @@ function listenToKeys(on, board, act) {
     } else return;
     event.preventDefault();
   });
+}
+
+/** The next cell that way, across any holes. */
+function beyond({row, col}, [down, across]) {
+  const next = {row: row + down, col: col + across};
+  return elementAt(next)?.dataset.shows === HOLE ? beyond(next, [down, across]) : next;
 }

@@ -2,7 +2,7 @@
 
 import {linkTo} from "../address.js";
 import {Problem} from "../api.js";
-import {fill, make} from "../dom.js";
+import {duration, fill, make} from "../dom.js";
 import {ask} from "../server.js";
 
 const FIGURES = {
@@ -11,7 +11,7 @@ const FIGURES = {
   speed: ["3BV/s", "3BV cleared each second"],
   efficiency: ["Efficiency", "3BV cleared for each click made"],
   clicks: ["Clicks", "Every click, those that changed nothing too"],
-  fewest: ["Fewest", "The fewest clicks that win, knowing where the mines are"],
+  fewest: ["Fewest", "The fewest clicks that win, knowing where the mines are and starting anywhere"],
 };
 
 export class Figures {
@@ -24,7 +24,7 @@ export class Figures {
       return make("div", {title}, make("dt", label), this.#values[name]);
     });
     this.element = make("dl.figures", tiles);
-    this.#set({clicks, time: seconds && `${seconds.toFixed(1)} s`});
+    this.#set({clicks, time: seconds && duration(seconds)});
   }
 
   addOutcome({status, bbbv, solved_bbbv, bbbv_per_second, efficiency}) {
@@ -41,6 +41,8 @@ export class Figures {
       analysis.bbbv_percentile == null
         ? ""
         : ` The board’s 3BV is above that of ${analysis.bbbv_percentile.toFixed(0)}% of deals.`;
+    // Only a board of the classic shape has these figures.
+    if (analysis.zini == null) return this.#values.fewest.parentElement.remove();
     const label = this.#values.fewest.previousSibling;
     label.textContent = "Fewest (ZiNi)";
     this.#set({fewest: `≈${analysis.zini}`});

@@ -9,10 +9,11 @@ import {button} from "../panel.js";
  * Gives the `headline` and `body` to put in the panel. Once they are there, `begin()` lights the conclusion, and
  * returns its cell. `light(marks, focus)` is called with each step's marks, and the cells that should be in view.
  * A step links to the lesson on its pattern, unless that is the `lesson` being taken.
- * `played` is the move under review.
+ * `played` is the move under review. In a game that `isForgiving`, a forced guess runs no risk.
  */
-export function describeHint(hint, light, {lesson = null, played = []} = {}) {
-  return hint.steps.length ? describeProof(hint, light, lesson, played) : describeGuess(hint, light, played);
+export function describeHint(hint, light, {lesson = null, played = [], isForgiving = false} = {}) {
+  if (hint.steps.length) return describeProof(hint, light, lesson, played);
+  return describeGuess(hint, light, isForgiving);
 }
 
 /** Keeps a name such as 1-2-1 on one line. */
@@ -20,14 +21,15 @@ function unbroken(text) {
   return text.split(/(\d(?:-\d)+)/).map((part, index) => (index % 2 ? make("span.unbroken", part) : part));
 }
 
-function describeGuess({best_move, best_guess, probabilities, safe, wrong_flags}, light, played) {
+function describeGuess({best_move, best_guess, probabilities, safe, wrong_flags}, light, isForgiving) {
   const cell = best_move?.cell ?? best_guess;
-  const marks = {"guess": cell ? [cell] : [], safe, "wrong-flag": wrong_flags, played};
+  const marks = {"guess": cell ? [cell] : [], safe, "wrong-flag": wrong_flags};
   const focus = cell ? [cell] : safe;
-  const text =
-    best_move?.text ??
-    (cell &&
-      `The marked cell is the least risky, with a ${percent(probabilities[cell.row][cell.col])}% chance of a mine.`);
+  const plain =
+    cell &&
+    `The marked cell is the least risky, with a ${percent(probabilities[cell.row][cell.col])}% chance of a mine.`;
+  const forgiven = "The guess will be forgiven: open the marked cell, or any other that is not certainly a mine.";
+  const text = isForgiving ? forgiven : (best_move?.text ?? plain);
   const begin = () => {
     light(marks, focus);
     return focus[0];
@@ -59,7 +61,7 @@ function describeProof(hint, light, lesson, played) {
     // A disabled button would drop the keyboard's focus.
     back.ariaDisabled = index === 0;
     on.ariaDisabled = index === steps.length - 1;
-    light(marks, [...safe, ...mined, ...clues]);
+    light(marks, [...(safe.length ? safe : mined).slice(0, 1), ...clues, ...safe, ...mined, ...played]);
   }
 
   const begin = () => {
@@ -68,7 +70,7 @@ function describeProof(hint, light, lesson, played) {
   };
   const found = last.safe.length
     ? `${last.safe.length === 1 ? "The ticked cell is" : "The ticked cells are"} safe.`
-    : "That cell is a mine.";
+    : `The red ${last.mined.length === 1 ? "cell is a mine" : "cells are mines"}.`;
   const wrong = hint.wrong_flags.length
     ? ` ${hint.wrong_flags.length === 1 ? "A flag is" : "Some flags are"} wrong.`
     : "";

@@ -4,7 +4,9 @@ import {count, percent} from "../dom.js";
 
 export const GUESSES = {forced_guess: "forced guess", needless_guess: "needless guess", blunder: "blunder"};
 
-export function describeMove({verdict, risk, action}) {
+/** In a game that `isForgiving`, a forced guess ran no risk. */
+export function describeMove({verdict, risk, action}, isForgiving = false) {
+  if (isForgiving && verdict === "forced_guess") return "A forced guess, which this game forgave: no cell was safe.";
   const chance = `${percent(risk)}% chance of a mine`;
   return {
     first: "The first click.",
@@ -22,10 +24,12 @@ export function describeLoss(lastMove) {
   return lastMove.verdict === "first" ? "It was the first click, with nothing to go on." : describeMove(lastMove);
 }
 
-export function describeGuesses(moves) {
+export function describeGuesses(moves, isForgiving = false) {
   const tally = (verdict) => moves.filter((move) => move.verdict === verdict).length;
   const guesses = Object.entries(GUESSES).filter(([verdict]) => tally(verdict));
-  const parts = guesses.map(([verdict, name]) => count(tally(verdict), name));
+  const parts = guesses.map(([verdict, name]) =>
+    count(tally(verdict), isForgiving && verdict === "forced_guess" ? "forgiven guess" : name),
+  );
   if (tally("unknown")) parts.push(`${count(tally("unknown"), "move")} too tangled to judge`);
   return parts.length ? `${new Intl.ListFormat("en-GB").format(parts)}.` : "Not one guess: every move was certain.";
 }

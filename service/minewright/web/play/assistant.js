@@ -8,23 +8,33 @@ import {reporting, say} from "../panel.js";
 import {recall, remember} from "../saved.js";
 import {ask} from "../server.js";
 
+const FORGIVEN_ODDS =
+  "Each covered cell shows its risk, in percent. When no cell is certain, any guess is forgiven: a 0.";
+const ODDS = {
+  stand: "Each covered cell shows its chance of a mine, in percent. Only a green 0 is safe.",
+  forgive: FORGIVEN_ODDS,
+  strict: FORGIVEN_ODDS,
+};
+
 export class Assistant {
   chances = null;
   #marks = {};
   #game;
-  #isRanked;
+  #setup;
+  #isBarred;
   #redraw;
   #screen;
   #opened = null;
   #asking = new AbortController();
 
-  constructor({game, isRanked}, redraw, signal) {
-    this.#game = game;
-    this.#isRanked = isRanked;
+  constructor(setup, redraw, signal) {
+    this.#game = setup.game;
+    this.#setup = setup;
+    this.#isBarred = Boolean(setup.isRanked || setup.isWatched);
     this.#redraw = redraw;
     this.#screen = signal;
-    byId("chances").ariaPressed = !isRanked && Boolean(recall("chances"));
-    byId("chances").disabled = Boolean(isRanked);
+    byId("chances").ariaPressed = !this.#isBarred && Boolean(recall("chances"));
+    byId("chances").disabled = this.#isBarred;
     byId("chances").addEventListener("click", () => this.#toggleChances(), {signal});
     byId("hint").addEventListener(
       "click",
@@ -42,8 +52,8 @@ export class Assistant {
 
   /** Flags are no evidence, so a hint stays up while the player flags the mines that it shows. */
   moved() {
-    const {view, status} = this.#game;
-    const opened = status + view.join("").replaceAll(FLAG, COVERED);
+    const {view, status, state} = this.#game;
+    const opened = status + view.join("").replaceAll(FLAG, COVERED) + (this.#game.isHidden ? state.progress : "");
     if (opened === this.#opened) return;
     this.#opened = opened;
     this.#asking.abort();
@@ -56,7 +66,7 @@ export class Assistant {
   }
 
   get #mayHelp() {
-    return this.#game.status === "playing" && !this.#isRanked;
+    return this.#game.status === "playing" && !this.#isBarred;
   }
 
   get #wantsChances() {
@@ -64,27 +74,43 @@ export class Assistant {
   }
 
   #ask(more) {
-    const {view, mines} = this.#game;
-    return ask((api) => api.hint(view, mines, more), AbortSignal.any([this.#screen, this.#asking.signal]));
+    const {view, mines, geometry} = this.#game;
+    const signal = AbortSignal.any([this.#screen, this.#asking.signal]);
+    return ask((api) => api.hint(view, mines, {shape: geometry.shape, ...more}), signal);
   }
 
   #sayPlaying() {
-    if (this.#game.status !== "playing") return;
+    const {status, state, guesses, isHidden} = this.#game;
+    const {isWatched, isRanked, race} = this.#setup;
+    if (status !== "playing") return;
+    if (isWatched) {
+      const hidden = `${Math.floor(100 * state.progress)}% is cleared. The board is hidden while others play it.`;
+      return say("You are watching.", [make("p", isHidden ? hidden : "Each move shows here as it is made.")]);
+    }
+    if (state?.forgiven)
+      return say(
+        "That guess was forgiven.",
+        [make("p", "No cell was certain, so the mine under it was moved.")],
+        "won",
+      );
     const flagging = matchMedia("(pointer: coarse)").matches ? "Hold a cell to flag it." : "Right-click to flag.";
     const text = this.#wantsChances
-      ? "Each covered cell shows its chance of a mine, in percent. Only a green 0 is safe."
+      ? ODDS[guesses]
       : `${flagging} Once a number has its flags, open it to clear the cells around it.`;
-    say(this.#isRanked ? "Your one attempt is under way." : "Open every cell that is not a mine.", [make("p", text)]);
+    const ranked = race ? "The race is on." : "Your one attempt is under way.";
+    say(isRanked ? ranked : "Open every cell that is not a mine.", [make("p", text)]);
   }
 
   async #giveHint() {
+    const isForgiving = this.#game.guesses !== "stand";
     let hint = await this.#ask();
-    if (hint.best_guess) hint = await this.#ask({best_move: true});
-    const {headline, body, begin} = describeHint(hint, (marks, focus) => {
+    if (hint.best_guess && !isForgiving) hint = await this.#ask({best_move: true});
+    const light = (marks, focus) => {
       this.#marks = marks;
       this.#redraw();
       bringIntoView(focus);
-    });
+    };
+    const {headline, body, begin} = describeHint(hint, light, {isForgiving});
     say(headline, body);
     moveCursor(begin());
   }
@@ -101,9 +127,16 @@ export class Assistant {
 
   async #fetchChances() {
     if (!this.#wantsChances) return;
-    const {probabilities} = await this.#ask();
+    const hint = await this.#ask();
     if (!this.#wantsChances) return;
-    this.chances = probabilities;
+    this.chances = risksUnder(this.#game.guesses, hint);
     this.#redraw();
   }
+}
+
+/** The chance that opening each cell loses. That is its chance of a mine only where a guess stands. */
+function risksUnder(guesses, {probabilities, safe}) {
+  if (guesses === "stand" || (guesses === "forgive" && safe.length)) return probabilities;
+  const settled = safe.length ? Math.ceil : Math.floor;
+  return probabilities.map((row) => row.map((chance) => chance && settled(chance)));
 }

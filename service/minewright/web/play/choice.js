@@ -1,9 +1,11 @@
-// A choice is what the tabs and the form say: {mode, size, width, height, mines, level, kind, date}.
+// A choice is what the tabs and the form say: {mode, size, width, height, mines, side, level, shape, kind, date}.
 
-import {damagedLink, linkTo} from "../address.js";
+import {damagedLink, linkTo, Refusal} from "../address.js";
+import {COVERED, covered, tally} from "../board/rules.js";
 import {capitalized, count} from "../dom.js";
 import {recall, remember} from "../saved.js";
 import {ask} from "../server.js";
+import {nameOfShape, SHAPES} from "./shapes.js";
 
 export const MODES = {
   no_guess: {
@@ -16,6 +18,7 @@ export const MODES = {
     about: "When no cell is certain, any guess that could be safe is safe. Guess sooner, and you take your chances.",
   },
   daily: {title: "Daily"},
+  puzzle: {title: "Puzzle"},
 };
 
 export const KINDS = {
@@ -32,30 +35,43 @@ export const KINDS = {
 
 // A board has room for more thought the more mines it has, so the harder levels ask for a rating in proportion.
 export const LEVELS = {
-  easy: {title: "Easy", about: "One number at a time is enough.", spec: () => ({logic: "single"})},
+  easy: {
+    title: "Easy",
+    about: "One number at a time is enough.",
+    spec: () => ({logic: "single"}),
+    puzzle: {logic: "single"},
+  },
   medium: {
     title: "Medium",
     about: "Expect to compare neighbouring numbers.",
     // A custom board may have too few mines ever to need it.
     spec: (_, isPreset) => (isPreset ? {min_logic: "subset"} : {logic: "subset"}),
+    puzzle: {logic: "subset", min_logic: "subset"},
   },
   hard: {
     title: "Hard",
     about: "Expect to stop and think several times.",
     spec: (mines) => ({min_rating: 4 + Math.round(Math.min(mines, 130) / 10)}),
+    puzzle: {logic: "overlap", min_logic: "overlap"},
   },
   fiendish: {
     title: "Fiendish",
     about: "Expect long chains of reasoning, again and again.",
     spec: (mines) => ({min_rating: 8 + Math.round(Math.min(mines, 130) / 3)}),
+    puzzle: {logic: "exact", min_logic: "exact"},
   },
 };
 
+export const PUZZLE_SIDES = {7: "Small", 10: "Medium", 14: "Large", 17: "Huge"};
+
+const SPARSE = 0.15; // mines to a cell
 const SIDES = ["width", "height", "mines"];
 const DEFAULTS = {
   mode: "no_guess",
   size: innerWidth < 600 ? "beginner" : "intermediate",
+  side: "10",
   level: "medium",
+  shape: "square",
   kind: "no_guess",
 };
 const CUSTOM = {width: 20, height: 14, mines: 50};
@@ -66,11 +82,15 @@ export async function loadPresets(signal) {
   presets ??= await ask((api) => api.presets(), signal);
 }
 
-/** What the address leaves out is as the player last had it. */
+/** What the address leaves out is as the player last had it. But a day with no shape is one of squares. */
 export function readChoice(address) {
   const choice = {...DEFAULTS, ...CUSTOM, ...recall("choice"), date: null, ...address};
-  if (choice.mode === "daily" && choice.size === "custom") choice.size = "expert";
-  const known = {mode: MODES, level: LEVELS, kind: KINDS, size: {...presets.difficulties, custom: CUSTOM}};
+  if (choice.mode === "daily") {
+    if (choice.size === "custom") choice.size = "expert";
+    if (choice.kind === "ranked" || (address.date && !address.shape)) choice.shape = "square";
+  }
+  const sizes = {...presets.difficulties, custom: CUSTOM};
+  const known = {mode: MODES, level: LEVELS, kind: KINDS, size: sizes, side: PUZZLE_SIDES, shape: SHAPES};
   if (Object.entries(known).some(([name, values]) => !Object.hasOwn(values, choice[name]))) throw damagedLink();
   if (choice.date !== null && !/^\d{4}-\d\d-\d\d$/.test(choice.date)) throw damagedLink();
   return choice;
@@ -80,39 +100,63 @@ export function rememberChoice({date, ...choice}) {
   remember("choice", choice);
 }
 
-export function choiceLink({mode, size, level, kind, date, ...sides}) {
-  if (mode === "daily") return linkTo({mode, kind, size, date});
+export function choiceLink({mode, size, side, level, shape, kind, date, ...sides}) {
+  if (mode === "daily") return linkTo({mode, kind, size, shape: date && shape === "square" ? null : shape, date});
+  if (mode === "puzzle") return linkTo({mode, level, side, shape});
   const custom = size === "custom" ? Object.fromEntries(SIDES.map((name) => [name, sides[name]])) : {};
-  return linkTo({mode, level: mode === "no_guess" ? level : null, size, ...custom});
+  return linkTo({mode, level: mode === "no_guess" ? level : null, size, ...custom, shape});
 }
 
-export function sizeOf(choice) {
-  return presets.difficulties[choice.size] ?? Object.fromEntries(SIDES.map((name) => [name, Number(choice[name])]));
+/** `{width, height, mines, shape}`. A preset keeps its share of mines where a mask leaves fewer cells. */
+export function boardOf(choice) {
+  const preset = presets.difficulties[choice.size];
+  const [width, height, mines] = SIDES.map((name) => Number((preset ?? choice)[name]));
+  const shape = SHAPES[choice.shape].of({width, height});
+  const share = preset ? cellsOf({width, height, shape}) / (width * height) : 1;
+  return {width, height, mines: Math.round(mines * share), shape};
 }
 
-/** The part of a choice that gives a board of this one's size. */
-export function sizeLike({width, height, mines}) {
-  const isLike = (other) => other.width === width && other.height === height && other.mines === mines;
-  const name = Object.keys(presets.difficulties).find((preset) => isLike(presets.difficulties[preset]));
-  return name ? {size: name} : {size: "custom", width, height, mines};
+/** The choice that gives boards most like this one. */
+export function choiceLike(board, mode) {
+  const {width, height, mines} = board;
+  const shape = nameOfShape(board) ?? "square";
+  const isLike = (size) => SIDES.every((name) => boardOf({size, shape})[name] === board[name]);
+  const size = Object.keys(presets.difficulties).find(isLike);
+  return readChoice({mode, shape, ...(size ? {size} : {size: "custom", width, height, mines})});
 }
 
 export function describeSize(board) {
-  const {size} = sizeLike(board);
-  return `${size === "custom" ? `${board.width}×${board.height}` : capitalized(size)}, ${count(board.mines, "mine")}`;
+  const {size, shape} = choiceLike(board, "classic");
+  const name = size === "custom" ? `${board.width}×${board.height}` : capitalized(size);
+  return `${name}${shape === "square" ? "" : ` ${SHAPES[shape].title.toLowerCase()}`}, ${count(board.mines, "mine")}`;
 }
 
 /** The request for a board or a game of this choice. */
 export function specOf(choice) {
   const isPreset = choice.size !== "custom";
-  const size = isPreset ? {difficulty: choice.size} : sizeOf(choice);
-  if (choice.mode === "forgiving") return {...size, guesses: "forgive", flags_protect: true};
-  return choice.mode === "no_guess" ? {...size, ...LEVELS[choice.level].spec(sizeOf(choice).mines, isPreset)} : size;
+  const {shape, ...size} = boardOf(choice);
+  const spec = {...(isPreset && !shape?.mask ? {difficulty: choice.size} : size), ...(shape && {shape})};
+  if (choice.mode === "forgiving") return {...spec, guesses: "forgive"};
+  return choice.mode === "no_guess" ? {...spec, ...LEVELS[choice.level].spec(size.mines, isPreset)} : spec;
 }
 
-/** What to change, for each field of a custom size that is wrong. */
-export function mistakesIn(choice) {
-  if (choice.size !== "custom") return {};
+/** A handler for a request's refusal, which says what to change where no such board was found. */
+export function adviceFor(choice) {
+  return (error) => {
+    if (!["search_exhausted", "invalid_request"].includes(error.code)) throw error;
+    const board = boardOf(choice);
+    // Few mines leave nothing to think about, and many leave no way through.
+    const advice =
+      board.mines / cellsOf(board) < SPARSE && choice.level !== "easy"
+        ? "Choose an easier difficulty, or more mines."
+        : "Choose another difficulty, a larger board or fewer mines.";
+    throw new Refusal(`No such board was found. ${advice}`);
+  };
+}
+
+/** What to change, for each field of a custom size that is wrong, or null. The room for mines needs the `geometry`. */
+export function mistakesIn(choice, geometry = null) {
+  if (choice.size !== "custom") return null;
   const isWithin = (name, most) => /^\s*\d+\s*$/.test(choice[name]) && choice[name] >= 1 && choice[name] <= most;
   const mistakes = {};
   for (const side of ["width", "height"]) {
@@ -120,9 +164,12 @@ export function mistakesIn(choice) {
   }
   if (mistakes.width || mistakes.height)
     return isWithin("mines", Infinity) ? mistakes : {...mistakes, mines: "Use a whole number."};
+  const cells = cellsOf(boardOf(choice));
+  if (cells && !geometry) return null;
   // The first click and its neighbours hold no mine.
-  const {width, height} = sizeOf(choice);
-  const room = width * height - Math.min(width, 3) * Math.min(height, 3);
+  const room = cells && cells - 1 - geometry.neighbours.reduce((most, near) => Math.max(most, near?.length ?? 0), 0);
   if (room < 1) return {mines: "No mine fits: make the board larger."};
-  return isWithin("mines", room) ? {} : {mines: `Use a whole number from 1 to ${room}.`};
+  return isWithin("mines", room) ? null : {mines: `Use a whole number from 1 to ${room}.`};
 }
+
+const cellsOf = (board) => tally(covered(board), [COVERED]);

@@ -1,125 +1,161 @@
-// A game that the server holds: the browser learns of a cell only by opening it.
+// A game that the server holds: the browser learns of a cell only when it is opened, here or by someone else.
 
-import {covered, toggled} from "../board/rules.js";
-import {ask} from "../server.js";
+import {COVERED, covered, FLAG, toggled} from "../board/rules.js";
+import {reporting} from "../panel.js";
+import {ask, follow} from "../server.js";
+import {Outbox} from "./outbox.js";
+
+const plain = ({action, row, col}) => ({action, row, col});
 
 /** Fires "change" whenever there is something new to draw. LocalGame has the same members. */
 export class HeldGame extends EventTarget {
+  /** The game as the API last gave it, with the news of each move since. */
+  state = {id: null, status: "ready", start: null, moves: 0, result: null};
   board = null;
-  #state;
+  /** A watcher is not shown a board that others can still play. */
+  isHidden = false;
+  /** The name to send with each move, for others who play the same game. */
+  by = null;
   #shown;
-  #unanswered = [];
+  #outbox = new Outbox();
+  #isSending = false;
+  #ownMoves;
   #create;
   #signal;
   #beganAt;
 
-  /** Takes a game's `state` from the API, or the way to `create` one at the first click. */
-  constructor({width, height, mines}, {state, create, beganAt = null}, signal) {
+  /** Takes a game's `state` from the API and this browser's `record` of it, or the way to `create` one. */
+  constructor(geometry, mines, {state, record, create}, signal) {
     super();
-    Object.assign(this, {width, height, mines});
+    Object.assign(this, {geometry, mines});
+    this.#shown = covered(geometry).map((row) => [...row]);
+    this.#ownMoves = record?.moves ?? [];
+    this.#beganAt = record?.beganAt ?? null;
     this.#create = create;
     this.#signal = signal;
-    this.#beganAt = beganAt;
-    this.#adopt(state ?? {id: null, status: "ready", start: null, view: covered(this), moves: 0, result: null});
+    if (!state) return;
+    this.#connect(state);
+    reporting(() => this.#sendAll())();
   }
 
+  /** A watcher has only the `watch_id`. */
   get id() {
-    return this.#state.id;
+    return this.state.id ?? this.state.watch_id;
   }
 
   get status() {
-    return this.#state.status;
+    return this.state.status;
+  }
+
+  get ending() {
+    return this.state.ending ?? null;
   }
 
   get start() {
-    return this.#state.start;
+    return this.state.start;
   }
 
-  get daily() {
-    return this.#state.daily;
+  get guesses() {
+    return this.state.guesses;
   }
 
-  get flagsProtect() {
-    return this.#state.flags_protect;
+  get rules() {
+    return {flags_protect: this.state.flags_protect, lives: this.state.lives};
   }
 
   /** Flags show at once, before the server has answered. */
   get view() {
     const shown = this.#shown.map((row) => [...row]);
-    for (const {action, row, col} of this.#unanswered)
-      if (action === "flag") shown[row][col] = toggled(shown[row][col]);
+    for (const {row, col, shows} of this.#outbox.moves)
+      if (shows && [COVERED, FLAG].includes(shown[row][col])) shown[row][col] = shows;
     return shown.map((row) => row.join(""));
   }
 
   get pending() {
-    return this.#unanswered.filter(({action}) => action === "reveal");
-  }
-
-  /** Null until the end. Its `board` stays null while the day is sealed. */
-  get result() {
-    return this.#state.result;
+    return this.#outbox.moves.filter(({action, row, col}) => action === "reveal" && this.#shown[row][col] === COVERED);
   }
 
   get exploded() {
-    return this.result?.outcome.exploded ?? null;
+    return this.state.result?.outcome.exploded ?? null;
   }
 
+  /** Until the end, only those that this browser made. */
   get moves() {
-    return this.result?.moves.map(({action, row, col}) => ({action, row, col})) ?? [];
+    return this.state.result?.moves.map(plain) ?? this.#ownMoves;
   }
 
   get seconds() {
-    return this.status === "playing" ? (Date.now() - this.#beganAt) / 1000 : (this.#state.seconds ?? 0);
+    return this.#beganAt && !this.ending ? Math.max(0, Date.now() - this.#beganAt) / 1000 : (this.state.seconds ?? 0);
   }
 
   get record() {
-    return {id: this.id, beganAt: this.#beganAt, moves: this.moves, seconds: this.result ? this.seconds : 0};
+    return {id: this.id, beganAt: this.#beganAt, moves: this.moves, seconds: this.state.seconds};
   }
 
-  /** One request is under way at a time. Moves made meanwhile leave together in the next. */
   async play(move) {
-    if (this.status === "ready" && this.#unanswered.length) return;
-    this.#unanswered.push(move);
+    if (this.status === "ready" && this.#isSending) return;
+    this.#outbox.add(move.action === "flag" ? {...move, shows: toggled(this.view[move.row][move.col])} : move);
     this.dispatchEvent(new Event("change"));
-    if (this.#unanswered.length > 1) return;
-    while (this.#unanswered.length) {
-      try {
-        await this.#send([...this.#unanswered]);
-      } catch (error) {
-        await this.#recoverFrom(error);
-      } finally {
-        this.dispatchEvent(new Event("change"));
-      }
-    }
+    await this.#sendAll();
   }
 
-  /** `ask` repeats the very same request through an outage, which the server applies once. */
-  async #send(moves) {
-    if (!this.id) this.#adopt(await this.#create());
-    const {changed, ...news} = await ask((api) => api.move(this.id, this.#state.moves, moves), this.#signal);
-    for (const {row, col, value} of changed) this.#shown[row][col] = value;
-    this.#unanswered = news.result ? [] : this.#unanswered.slice(moves.length);
-    this.#update(news);
+  async resign() {
+    this.#hear(await ask((api) => api.resign(this.id), this.#signal));
   }
 
-  /** Refused moves are dropped. If another tab has moved, they were made on a view that is out of date. */
-  async #recoverFrom(refusal) {
+  async refresh() {
+    this.#hear(await ask((api) => api.game(this.id), this.#signal));
+  }
+
+  #connect(state) {
+    if (state.started_at) this.#beganAt ??= Date.parse(state.started_at);
+    if (state.id) this.#outbox.attach(state.id);
+    this.#hear(state);
+    const listener = ({data}) => this.#hear(data);
+    if (!this.ending) reporting(follow)((api) => api.watchGame(this.id), listener, this.#signal);
+  }
+
+  /** One request is under way at a time. If one is refused, the moves that were to follow it are dropped too. */
+  async #sendAll() {
+    if (this.#isSending) return;
+    this.#isSending = true;
     try {
-      const state = refusal.code === "out_of_step" && (await ask((api) => api.game(this.id), this.#signal));
-      if (!state || state.moves === this.#state.moves) throw refusal;
-      this.#adopt(state);
+      if (!this.id) this.#connect(await this.#create());
+      for (let request; (request = this.#outbox.next());) await this.#send(request);
+    } catch (error) {
+      if (error.name === "AbortError") return;
+      this.#outbox.clear();
+      if (error.code === "out_of_step") await this.refresh();
+      if (!this.ending) throw error;
     } finally {
-      this.#unanswered = [];
+      this.#isSending = false;
+      this.dispatchEvent(new Event("change"));
     }
   }
 
-  #adopt(state) {
-    this.#shown = state.view.map((row) => [...row]);
-    this.#update(state);
+  /** `ask` repeats the very same request through an outage. */
+  async #send({key, moves}) {
+    const answer = await ask((api) => api.move(this.id, {key, by: this.by}, moves.map(plain)), this.#signal);
+    // Someone else moved first, and the stream has not told of it yet.
+    if (answer.moves - moves.length > this.state.moves) await this.refresh();
+    this.#ownMoves.push(...moves.map(plain));
+    this.#outbox.removeFirst();
+    this.#hear({...answer, by: this.by});
   }
 
-  #update(news) {
-    this.#state = {...this.#state, ...news};
-    if (this.status === "playing") this.#beganAt ??= Date.now() - 1000 * this.#state.seconds;
+  /** Takes a whole game, or what some moves changed. Answers and events come in any order, so old news is ignored. */
+  #hear({view, changed, ...news}) {
+    const isOld = news.moves < this.state.moves || (this.ending && !["won", "lost"].includes(news.status));
+    if (isOld) return this.dispatchEvent(new Event("change"));
+    if (view !== undefined) this.isHidden = view === null;
+    if (view) this.#shown = view.map((row) => [...row]);
+    for (const {row, col, value} of changed ?? []) this.#shown[row][col] = value;
+    this.state = {...this.state, ...news};
+    if (this.status === "playing") this.#beganAt ??= Date.now() - 1000 * this.state.seconds;
+    if (["won", "lost"].includes(this.status)) {
+      this.state.ending ??= this.status === "won" ? "cleared" : "mine"; // a moves answer gives only the status
+      this.#outbox.clear();
+    }
+    this.dispatchEvent(new Event("change"));
   }
 }

@@ -4,24 +4,30 @@ import {covered, Position} from "../board/rules.js";
 
 /** Fires "change" whenever there is something new to draw. HeldGame has the same members. */
 export class LocalGame extends EventTarget {
-  flagsProtect = true;
+  rules = {flags_protect: true, lives: 1};
+  guesses = "stand";
   pending = [];
+  board = null;
   #position;
   #deal;
+  #stoppedBy;
   #earlierSeconds;
-  #resumedAt = performance.now();
+  #resumedAt;
 
-  /** Takes a `board`, or the way to `deal` one for a first click. `moves` and `seconds` resume a game. */
-  constructor({width, height, mines}, {board = null, deal, moves = [], seconds = 0}) {
+  /** `record` is as for `resume`. Where it has no board, `deal` gives one for the first click. */
+  constructor(geometry, mines, record, deal) {
     super();
-    Object.assign(this, {width, height, mines, board, moves});
-    this.#position = board && new Position(board, moves);
+    Object.assign(this, {geometry, mines});
     this.#deal = deal;
-    this.#earlierSeconds = seconds;
+    this.resume(record);
   }
 
   get status() {
-    return this.moves.length ? this.#position.status : "ready";
+    return this.#stoppedBy ? "lost" : this.moves.length ? this.#position.status : "ready";
+  }
+
+  get ending() {
+    return this.#stoppedBy ?? {won: "cleared", lost: "mine"}[this.status] ?? null;
   }
 
   get start() {
@@ -29,7 +35,7 @@ export class LocalGame extends EventTarget {
   }
 
   get view() {
-    return this.#position?.view ?? covered(this);
+    return this.#position?.view ?? covered(this.geometry);
   }
 
   get exploded() {
@@ -40,9 +46,18 @@ export class LocalGame extends EventTarget {
     return this.#earlierSeconds + (this.status === "playing" ? (performance.now() - this.#resumedAt) / 1000 : 0);
   }
 
-  /** What the constructor needs to resume, with the clock stopped. `mine_cells` is long, and repeats the grid. */
+  /** What `resume` needs, with the clock stopped. `mine_cells` is long, and repeats the grid. */
   get record() {
     return {board: {...this.board, mine_cells: undefined}, moves: this.moves, seconds: this.seconds};
+  }
+
+  /** Goes on from a record. `stoppedBy` is the ending of a game that its moves left unfinished. */
+  resume({board = this.board, moves = [], seconds = 0, stoppedBy = null}) {
+    Object.assign(this, {board, moves});
+    this.#position = board && new Position(board, this.geometry, moves);
+    this.#stoppedBy = !this.#position || this.#position.status === "playing" ? stoppedBy : null;
+    [this.#earlierSeconds, this.#resumedAt] = [seconds, performance.now()];
+    this.dispatchEvent(new Event("change"));
   }
 
   async play(move) {
@@ -59,7 +74,7 @@ export class LocalGame extends EventTarget {
     this.dispatchEvent(new Event("change"));
     try {
       this.board = await this.#deal({row, col});
-      this.#position = new Position(this.board);
+      this.#position = new Position(this.board, this.geometry);
     } finally {
       this.pending = [];
       if (!this.board) this.dispatchEvent(new Event("change"));

@@ -1,15 +1,27 @@
 // From an address to the game that it names. Each way gives a setup:
-// {game, choice, title, about, link(), day?, isRanked?, isShared?}.
+//
+//   game, choice   what is played, and what the form shows
+//   title, about   its words
+//   link()         its address, under which it is also saved unless `savedAs` is given
+//   day, race      what it is part of
+//   isRanked       it counts for something: one attempt, and no help
+//   isFresh        it came from the form, and is dealt at the first click
+//   isShared       it did not come from this browser's form
+//   isTogether     others play it too
+//   isWatched      someone else is playing it
+//
 // One that cannot be played has a `refusal` and no game.
 
 import {go, linkTo, Refusal} from "../address.js";
+import {loadGeometry} from "../board/geometry.js";
 import {count, make, spelled} from "../dom.js";
 import {actions, button, say, showCall} from "../panel.js";
 import {recallGame} from "../saved.js";
 import {ask, askForLink} from "../server.js";
-import {choiceLink, LEVELS, MODES, readChoice, sizeLike, sizeOf, specOf} from "./choice.js";
+import {adviceFor, boardOf, choiceLike, choiceLink, LEVELS, MODES, specOf} from "./choice.js";
 import {HeldGame} from "./held.js";
 import {LocalGame} from "./local.js";
+import {SHAPES} from "./shapes.js";
 
 const GUESS_RULES = {
   stand: "",
@@ -18,20 +30,21 @@ const GUESS_RULES = {
 };
 
 /** A board that is dealt at the first click. From then on its link names the board, or the server's game. */
-export function openFresh(choice, signal) {
-  const spec = specOf(choice);
-  const setup = {choice, ...words(choice)};
+export function openFresh(choice, geometry, signal) {
+  const [spec, {mines}] = [specOf(choice), boardOf(choice)];
+  const setup = {choice, ...words(choice), isFresh: true};
   if (choice.mode === "forgiving") {
-    showCall("createGame", spec);
-    const game = new HeldGame(sizeOf(choice), {create: () => ask((api) => api.createGame(spec), signal)}, signal);
+    const request = {...spec, flags_protect: true};
+    showCall("createGame", request);
+    const game = new HeldGame(geometry, mines, {create: () => ask((api) => api.createGame(request), signal)}, signal);
     return {...setup, game, link: () => (game.id ? linkTo({game: game.id}) : choiceLink(choice))};
   }
   showCall("createBoard", spec);
   const deal = (first_click) => {
     showCall("createBoard", {...spec, first_click});
-    return ask((api) => api.createBoard({...spec, first_click}), signal, searchProgress());
+    return ask((api) => api.createBoard({...spec, first_click}), signal, searchProgress()).catch(adviceFor(choice));
   };
-  const game = new LocalGame(sizeOf(choice), {deal});
+  const game = new LocalGame(geometry, mines, {}, deal);
   return {...setup, game, link: () => (game.board ? linkTo({board: game.board.id}) : choiceLink(choice))};
 }
 
@@ -39,36 +52,51 @@ export function openFresh(choice, signal) {
 export async function openBoard(id, signal) {
   const link = linkTo({board: id});
   const record = recallGame(link) ?? {board: await askForLink((api) => api.board(id), signal)};
-  const game = new LocalGame(record.board, record);
+  const {board} = record;
+  const game = new LocalGame(await loadGeometry(board, signal), board.mines, record);
   showCall("board", id);
-  if (record.choice) return {game, choice: record.choice, ...words(record.choice), link: () => link};
-
-  const {no_guess} = game.board.analysis;
-  const choice = readChoice({mode: no_guess ? "no_guess" : "classic", ...sizeLike(game)});
+  if (record.choice) {
+    const choice = {shape: "square", ...record.choice};
+    return {game, choice, ...words(choice), link: () => link};
+  }
+  const {no_guess} = board.analysis;
+  const choice = choiceLike(board, no_guess ? "no_guess" : "classic");
   const needs = no_guess ? "no guessing" : no_guess === false ? "needs a guess" : "may need a guess";
-  return {game, choice, title: `Shared board, ${needs}`, about: "", isShared: true, link: () => link};
+  const title = record.practiceOf ? `Practice: ${record.practiceOf}` : `Shared board, ${needs}`;
+  return {game, choice, title, about: SHAPES[choice.shape].about, isShared: true, link: () => link};
 }
 
-export async function openHeld(id, signal) {
-  const link = linkTo({game: id});
+/** `address` has one field: `game`, `together` or `watch`. */
+export async function openHeld(address, signal) {
+  const [link, [id]] = [linkTo(address), Object.values(address)];
   const gone = new Refusal("This game has expired, or its link is damaged.");
   const state = await askForLink((api) => api.game(id), signal, {not_found: gone});
-  const game = new HeldGame(state, {state, beganAt: recallGame(link)?.beganAt}, signal);
+  const game = new HeldGame(await loadGeometry(state, signal), state.mines, {state, record: recallGame(link)}, signal);
   const isForgiving = state.guesses === "forgive";
-  const choice = readChoice({mode: isForgiving ? "forgiving" : "classic", ...sizeLike(game)});
-  showCall("game", id);
-  if (isForgiving && !state.player) return {game, choice, ...words(choice), link: () => link};
+  const choice = choiceLike(state, isForgiving ? "forgiving" : (recallGame(link)?.choice?.mode ?? "classic"));
+  const about = [GUESS_RULES[state.guesses], SHAPES[choice.shape].about].join(" ");
+  const setup = {game, choice, about, isShared: true, link: () => link};
+  showCall(state.id ? "game" : "watchGame", id);
+  if (!state.id) return {...setup, title: "Watching a game", isWatched: true};
+  if ("together" in address && !state.player) return {...setup, title: "Playing together", isTogether: true};
+  if (isForgiving && !state.player) return {...setup, ...words(choice), isShared: false};
   // A site made this game, and one with a player's name on it may count for something.
   const name = state.daily ? `Daily, ${spelled(state.daily.date)}` : "Shared game";
   const title = state.player ? `${name}, for ${state.player}` : name;
-  const about = `The server keeps the mines and the clock. ${GUESS_RULES[state.guesses]}`;
-  return {game, choice, title, about, isShared: true, isRanked: Boolean(state.player), link: () => link};
+  return {
+    ...setup,
+    title,
+    about: `The server keeps the mines and the clock. ${about}`,
+    isRanked: Boolean(state.player),
+  };
 }
 
-function words({mode, level}) {
-  const {title, about} = MODES[mode];
-  if (mode !== "no_guess") return {title, about};
-  return {title: `${title}, ${LEVELS[level].title.toLowerCase()}`, about: `${about} ${LEVELS[level].about}`};
+function words({mode, level, shape}) {
+  const isLevelled = mode === "no_guess";
+  return {
+    title: MODES[mode].title + (isLevelled ? `, ${LEVELS[level].title.toLowerCase()}` : ""),
+    about: [MODES[mode].about, isLevelled ? LEVELS[level].about : "", SHAPES[shape].about].join(" "),
+  };
 }
 
 /** A listener for a search that has become a job. Leaving the screen cancels the job. */

@@ -9,9 +9,19 @@ function withFields(Original, {React: {createElement: element, Fragment}}) {
     const Markdown = props.getComponent("Markdown", true);
     const fields = Object.entries(isProblem || isJob ? {} : (schema.properties ?? {})).map(([name, field]) => {
       const term = element("dt", null, element("code", null, name), schema.required?.includes(name) ? "" : " optional");
-      return element("div", {key: name}, term, element("dd", null, element(Markdown, {source: field.description ?? ""})));
+      return element(
+        "div",
+        {key: name},
+        term,
+        element("dd", null, element(Markdown, {source: field.description ?? ""})),
+      );
     });
-    return element(Fragment, null, element(Original, props), fields.length > 0 && element("dl", {className: "fields"}, fields));
+    return element(
+      Fragment,
+      null,
+      element(Original, props),
+      fields.length > 0 && element("dl", {className: "fields"}, fields),
+    );
   };
 }
 

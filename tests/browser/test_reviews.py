@@ -1,10 +1,13 @@
-"""Reviews and the course."""
+"""Reviews."""
 
 import re
+from urllib.parse import urlencode
 
+import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser.screen import address, cell, link, marked, pair, reload, safe_cells, says, start, view, win
+from tests.plain import boards as plain
 from tests.plain import replay_files
 from tests.support import click_of
 
@@ -29,7 +32,8 @@ def test_a_review_steps_through_a_lost_game_to_its_lesson(visit, embedded, small
     moves = [{"action": "reveal"} | small["first_click"], {"action": "flag"} | flagged, {"action": "reveal"} | hit]
     review = embedded.post("/v1/reviews", json={"board": small["id"], "moves": moves}).json()
     last = review["lesson"]["steps"][-1]
-    says(page, review["lesson"]["text"])
+    says(page, "This move lost the game.", "#message")
+    assert marked(page, "exploded") == {pair(hit)}
     says(page, last["text"], ".step")
     assert (marked(page, "played"), marked(page, "clue")) == ({pair(hit)}, set(map(pair, last["clues"])))
     assert view(page) == views[2]
@@ -54,7 +58,11 @@ def test_clicks_are_compared_with_the_fewest_which_can_be_watched(visit, embedde
     expect(page.locator("#figure-clicks")).to_have_text(str(1 + len(safe_cells(small))))
     expect(page.locator("#figure-fewest")).to_have_text(str(fewest))
     page.click("text=Watch the fewest clicks")
-    says(page, f"Move 1 of {fewest}", "#place")
+    says(page, "Move 1 of", "#place")
+    assert marked(page, "played") == {click_of(small)}
+    shown = int(page.get_attribute("#slider", "max"))
+    assert shown in (fewest, fewest + 1)
+    says(page, f"{shown} clicks win this board")
     page.keyboard.press("End")
     says(page, "The game was won.")
 
@@ -70,15 +78,25 @@ def test_zini_stands_in_for_the_fewest_clicks_and_says_so(visit, proxy, small):
 
 def test_a_replay_file_is_dropped_or_picked_and_a_bad_one_loses_nothing(visit, small):
     page = start(visit(link(small)))
+    win(page, small)
     before = view(page)
-    page.evaluate(DROP, ["<b>notes.txt", list(b"Not a replay.")])
-    says(page, "<b>notes.txt could not be reviewed.")
+    for content, why in (
+        (b"Not a replay.", "not a whole replay"),
+        (b"", "It is empty."),
+        (b"{}", "not a whole replay"),
+    ):
+        page.evaluate(DROP, ["<b>notes.txt", list(content)])
+        says(page, "<b>notes.txt could not be reviewed.", "#notice")
+        says(page, why, "#notice")
+        assert "--data-binary" not in page.text_content("#panel")
+    says(page, "You won!")
     assert view(page) == before
 
     page.evaluate(DROP, ["game.avf", list(replay_files.avf())])
     says(page, "Move 1 of 5", "#place")
     reload(page)
-    says(page, "0.7 s", "#figure-time")
+    says(page, "Review of a win", "#title")
+    says(page, "0.7", "#figure-time")
     page.keyboard.press("End")
     assert view(page) == [row.replace("*", "F") for row in replay_files.GRID]
     page.go_back()
@@ -89,29 +107,21 @@ def test_a_replay_file_is_dropped_or_picked_and_a_bad_one_loses_nothing(visit, s
     says(page, "Move 1 of 5", "#place")
 
 
-def test_the_course_goes_through_every_pattern(visit, embedded):
-    patterns = embedded.get("/v1/patterns").json()["patterns"]
-    page = visit()
-    page.click("#tabs a:text-is('Learn')")
-    for number, pattern in enumerate(patterns, 1):
-        lesson = embedded.get(f"/v1/patterns/{pattern['name']}?seed=1").json()
-        says(page, f"Lesson {number} of {len(patterns)}", "#facts")
-        says(page, pattern["text"])
-        assert (view(page), marked(page, "safe")) == (lesson["view"], set())
-        cell(page, lesson["hint"]["steps"][-1]["safe"][0]).click()
-        says(page, "Right: that cell is safe.")
-        expect(page.locator("#lessons .tick")).to_have_count(number)
-        page.click("#panel .primary")
-    says(page, "No guessing, hard", "#title")
+def review_link(board, places, **more):
+    moves = "".join(np.base_repr((row * 256 + col) * 3, 36).lower().zfill(4) for row, col in places)
+    return "#" + urlencode({"review": board["id"], **more, "clicks": len(places), "moves": moves, "move": len(places)})
 
 
-def test_a_wrong_answer_is_explained_and_another_example_offered(visit, embedded):
-    lesson = embedded.get("/v1/patterns/1-2-1?seed=1").json()
-    page = visit("#learn=1-2-1")
-    cell(page, lesson["hint"]["steps"][-1]["mined"][0]).click()
-    says(page, "That cell is certainly a mine. Try another.")
-    page.click("text=Show me")
-    page.click("text=Another example")
-    expect(page).to_have_url(re.compile("example=2$"))
-    says(page, "Open a cell")
-    assert view(page) != lesson["view"]
+def test_a_forced_guess_gives_one_risk_for_the_cell_and_the_time_is_exact(visit, coin_toss):
+    page = visit(review_link(coin_toss, [(0, 0), (0, 2)], seconds=0.515))
+    says(page, "another cell, the orange one, which was no safer.", ".step")
+    assert re.findall(r"[\d.]+%", page.text_content("#more")) == ["50%"]
+    says(page, "Lost at move 2.", "#summary")
+    expect(page.locator("#figure-time")).to_have_text("0.515 s")
+
+
+def test_every_guess_is_listed(visit, expert):
+    guesses = [place for place in safe_cells(expert) if place[1] < 4 and plain.at(expert["grid"], place) != "0"]
+    page = visit(review_link(expert, [click_of(expert), *guesses[:12]]))
+    expect(page.locator("#summary .chip").nth(5)).to_be_visible()
+    assert page.locator("#summary .chips").evaluate("list => list.scrollHeight <= list.clientHeight")

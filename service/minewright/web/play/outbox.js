@@ -1,0 +1,54 @@
+// Moves that the server has not answered yet. They are stored, so that a reload loses none.
+
+import {randomText} from "../address.js";
+import {recall, remember} from "../saved.js";
+
+const KEY_LENGTH = 16;
+
+/** Holds requests, each `{key, moves}`. The server applies a key once, however often it is sent. */
+export class Outbox {
+  #name = null;
+  #requests = [];
+  #growing = null;
+
+  get moves() {
+    return this.#requests.flatMap(({moves}) => moves);
+  }
+
+  /** Stores the requests under this game's id from now on, after any that an earlier visit left. */
+  attach(id) {
+    this.#name = `unsent:${id}`;
+    this.#requests.unshift(...(recall(this.#name) ?? []));
+    this.#store();
+  }
+
+  /** Moves that are made while a request is under way leave together in the next. */
+  add(move) {
+    if (!this.#growing) this.#requests.push((this.#growing = {key: randomText(KEY_LENGTH), moves: []}));
+    this.#growing.moves.push(move);
+    this.#store();
+  }
+
+  /** The request to send, which takes no more moves from then on. */
+  next() {
+    if (this.#requests[0] === this.#growing) this.#growing = null;
+    return this.#requests[0];
+  }
+
+  removeFirst() {
+    this.#store(this.#requests.splice(0, 1));
+  }
+
+  clear() {
+    this.#growing = null;
+    this.#store(this.#requests.splice(0));
+  }
+
+  /** Requests from another of the browser's tabs are left as they are. */
+  #store(removed = []) {
+    if (!this.#name) return;
+    const own = [...removed, ...this.#requests].map(({key}) => key);
+    const all = [...(recall(this.#name) ?? []).filter(({key}) => !own.includes(key)), ...this.#requests];
+    remember(this.#name, all.length ? all : null);
+  }
+}
