@@ -100,7 +100,7 @@ def play(url: str, server: psutil.Process, seconds: float) -> tuple[dict[str, fl
             slowest[kind] = max(slowest[kind], answer.elapsed.total_seconds())
             return answer
 
-        while time.monotonic() < end:
+        while not peak or time.monotonic() < end:
             for kind, guesses in (("move", "stand"), ("forgiven", "forgive")):
                 game = timed("new game", "/v1/games", {"difficulty": "expert", "guesses": guesses}).json()
                 for after, move in enumerate(costly.reveals([(8, 15), (0, 0)])):
@@ -122,7 +122,7 @@ def measure(with_redis: bool, connections: int, action: Callable[[Flooder], obje
         exposed = {"api_keys": _KEY, "rate_limit": 600, "trusted_proxies": "127.0.0.1", "daily_secret": _KEY}
         api = stack.start_api(with_redis, series_file=series, **exposed)
         server, flooder = psutil.Process(api.child.pid), Flooder(int(api.url.rpartition(":")[2]))
-        play(api.url, server, 0.1)  # until every kernel is loaded
+        play(api.url, server, 0)  # until every kernel is loaded
         threads = [threading.Thread(target=flooder.repeat, args=[action]) for _ in range(connections)]
         for thread in threads:
             thread.start()

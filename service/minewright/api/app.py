@@ -35,6 +35,7 @@ def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = N
     @asynccontextmanager
     async def run_backend(app: Litestar) -> AsyncIterator[None]:
         app.state.backend, app.state.calendar = Backend(settings, job_folder), Calendar(settings)
+        app.state.large_bodies = LargeBodies(app.state.backend.check_room)
         app.state.dailies = DailyCache(app.state.calendar, app.state.backend, kernels)
         async with app.state.backend.running():
             yield
@@ -46,9 +47,7 @@ def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = N
             run_backend,
             *(module.lifespan for module in modules if hasattr(module, "lifespan")),
         ],
-        state=State(
-            {"settings": settings, "large_bodies": LargeBodies(), "kernels": kernels, "stopping": asyncio.Event()}
-        ),
+        state=State({"settings": settings, "kernels": kernels, "stopping": asyncio.Event()}),
         request_class=ApiRequest,
         dependencies={
             "work": Provide(Work, sync_to_thread=False),

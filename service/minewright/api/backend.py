@@ -21,8 +21,8 @@ from minewright.errors import ServiceError
 from minewright.jobs.bodies import LargeBody
 from minewright.jobs.connection import Connection, RedisDown
 from minewright.jobs.queued import NoWorker, QueueRunner
-from minewright.jobs.room import Busy, Room
-from minewright.jobs.runner import KEEP_SECONDS, Answer, JobState, Report
+from minewright.jobs.room import Busy, Holding, Room, check_room, places
+from minewright.jobs.runner import UNFINISHED_WORK, Answer, JobState, Report
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN, goes_to_workers
 from minewright.jobs.threads import ThreadRunner
@@ -75,7 +75,15 @@ class Backend:
         except Busy as busy:
             if task.is_players_board:
                 return await self.as_job(task, client)  # there is no room to keep a job, so the player gets the board
-            raise await self._with_pace(busy) from None
+            if busy.oldest and busy.oldest.job and (report := await self._runner.read(busy.oldest.job)):
+                busy.go_by_progress(report.progress)
+            raise
+
+    async def check_room(self, client: str, size: int) -> None:
+        """Raises Busy if the client could not be given a job of this many bytes."""
+        with suppress(RedisDown):
+            wanted, held = Holding(client, places(size), time.time()), await self._runner.holdings()
+            check_room(wanted, held, self._settings.max_backlog, UNFINISHED_WORK)
 
     async def poll(self, job_id: str) -> Answer | Job | None:
         """A job that is done comes as an Answer, whose body is the job."""
@@ -152,14 +160,6 @@ class Backend:
                 return None
             await call(partial(job.run_slice, task))
         return Answer((await call(partial(job.finish, task))).to_send(), "thread")
-
-    async def _with_pace(self, busy: Busy) -> Busy:
-        """If the client's oldest job reports progress, that tells better when there will be room."""
-        report = busy.oldest and busy.oldest.job and await self._runner.read(busy.oldest.job)
-        if not (busy.oldest and report and report.progress):
-            return busy
-        left = (time.time() - busy.oldest.since) * (1 - report.progress) / report.progress
-        return Busy(busy.detail, min(left, KEEP_SECONDS))
 
     async def _keep_up(self) -> None:
         while True:

@@ -4,7 +4,7 @@ import asyncio
 import gc
 import time
 import zlib
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
@@ -26,13 +26,14 @@ _REST_SECONDS = 0.005
 
 
 class LargeBodies:
-    def __init__(self) -> None:
+    def __init__(self, check_room: Callable[[str, int], Awaitable[None]]) -> None:
+        self._check_room = check_room
         self._in_hand, self._waiting = Turns(_IN_HAND), Room(_WAITING, "large bodies")
         self._converter = Threads(Turns(1), 1, metrics.TURNS.observe)
         self._compressor = ThreadPoolExecutor(1, "gzip")
         self._sending: dict[object, tuple[int, Holding]] = {}
 
-    async def admit(self, client: str) -> None:
+    async def admit(self, client: str, size: int) -> None:
         """Wait, with the rest of a body unread, for a turn that lasts until the request ends."""
         stop_waiting, request = self._waiting.take(client), asyncio.current_task()
         assert request is not None
@@ -43,6 +44,7 @@ class LargeBodies:
             raise Busy("Too many large bodies are being read: try again later.", _WAIT_SECONDS) from None
         finally:
             stop_waiting()
+        await self._check_room(client, size)  # before its decoding costs everyone else
 
     async def convert(self, client: str, function: Callable[..., Result], *arguments: Any) -> Result:
         """One at a time, with a rest between, as the event loop stands still while a decoder holds the GIL."""

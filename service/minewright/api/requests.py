@@ -130,7 +130,7 @@ class ApiRequest(Request[None, None, State]):
         if _COMPRESSION.search(encoding := self.header(b"content-encoding").lower()):
             detail = f"Send the body uncompressed, not with Content-Encoding {quoted(encoding.decode('latin-1'))}."
             raise ServiceError("unsupported_encoding", detail)
-        _check_size(int(self.header(b"content-length").lstrip(b"0") or 0))
+        _check_size(length := int(self.header(b"content-length").lstrip(b"0") or 0))
         body, more = bytearray(), True
         while more:  # the connection limits the time
             message: Any = await self.receive()
@@ -140,7 +140,7 @@ class ApiRequest(Request[None, None, State]):
             body += message["body"]
             _check_size(len(body))
             if was_small and len(body) > _LARGE_BYTES:
-                await self.large_bodies.admit(self.client_name)
+                await self.large_bodies.admit(self.client_name, length)
         return bytes(body)
 
 

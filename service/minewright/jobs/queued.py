@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from collections.abc import Collection
 from functools import partial
 from typing import Literal
 from weakref import WeakValueDictionary
@@ -11,6 +12,7 @@ import msgspec
 from minewright.jobs import upgrade
 from minewright.jobs.connection import Connection, RedisDown
 from minewright.jobs.gathering import Gatherer
+from minewright.jobs.room import Holding
 from minewright.jobs.runner import JobState, Report, Source
 from minewright.jobs.store import JobStore, Notice
 from minewright.jobs.tasks.base import Task
@@ -37,6 +39,9 @@ class QueueRunner:
         self.gatherer = Gatherer(self._run_together)
         self._inbox = f"minewright:v3:notices:{secrets.token_hex(8)}"
         self._notices = WeakValueDictionary[str, asyncio.Future[Notice]]()  # for as long as someone waits
+
+    async def holdings(self) -> Collection[Holding]:
+        return (await self._redis.call(self._store.holdings)).values()
 
     async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
         def submit() -> None:

@@ -9,6 +9,7 @@ from minewright.errors import ServiceError
 
 PLACE_BYTES = 65_536
 _LONGEST_GUESS_SECONDS = 60
+_LONGEST_JOB_SECONDS = 3600
 
 
 class Holding(NamedTuple):
@@ -23,6 +24,12 @@ class Busy(ServiceError):
         """`oldest` is what the client has held for longest."""
         super().__init__("busy", detail)
         self.retry_seconds, self.oldest = max(1, math.ceil(retry_seconds)), oldest
+
+    def go_by_progress(self, progress: float | None) -> None:
+        """If the oldest job says how far it has come, that tells better when there will be room."""
+        if self.oldest and progress:
+            left = (time.time() - self.oldest.since) * (1 - progress) / progress
+            self.retry_seconds = max(1, math.ceil(min(left, _LONGEST_JOB_SECONDS)))
 
 
 def places(size_in_bytes: int) -> int:
@@ -52,12 +59,12 @@ class Room:
 
     def __init__(self, limit: int, what: str) -> None:
         self._limit, self._what = limit, what
-        self._held: dict[object, Holding] = {}
+        self.held: dict[object, Holding] = {}
 
     def take(self, client: str, size: int = 1, job: str = "", refusable: bool = True) -> Callable[[], object]:
         """Returns a function that gives it back, and can be called twice."""
         holding = Holding(client, size, time.time(), job)
         if refusable:
-            check_room(holding, self._held.values(), self._limit, self._what)
-        self._held[key := object()] = holding
-        return lambda: self._held.pop(key, None)
+            check_room(holding, self.held.values(), self._limit, self._what)
+        self.held[key := object()] = holding
+        return lambda: self.held.pop(key, None)

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from minewright.engine.errors import MinewrightError
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.room import Room, places
+from minewright.jobs.room import Holding, Room, places
 from minewright.jobs.runner import UNFINISHED_WORK, JobState, Report, Source
 from minewright.jobs.table import JobTable
 from minewright.jobs.tasks.base import Task
@@ -45,6 +45,9 @@ class ThreadRunner:
             return await self._threads.call(Waiter(time.monotonic(), client), function)
         finally:
             give_back()
+
+    async def holdings(self) -> Collection[Holding]:
+        return self._room.held.values()
 
     async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
         give_back = self._room.take(job.client or "", places(len(msgspec.json.encode(task))), job_id, refusable)
