@@ -51,6 +51,14 @@ def test_the_codes_that_clients_translate_stay_and_are_documented():
     assert all(f"| `{rule}` |" in page for rule in get_args(Rule))
 
 
+@pytest.mark.parametrize(
+    ("rows", "mines", "name"), [(["??????", "11SSSS"], 2, "1-1"), (["?????", "S121S"], 2, "1-2-1")]
+)
+def test_a_pattern_has_its_name_on_a_board_two_cells_wide(rows, mines, name):
+    for turned in turned_every_way(rows):
+        assert minewright.hint(turned, mines).steps[-1].pattern == name, turned
+
+
 def hint_for(rows, cell):
     """With the fewest mines that fit. A dot is safe, and shows no number."""
     codes = {"?": COVERED, "S": COVERED, "M": COVERED, "F": FLAGGED, ".": KNOWN_SAFE}

@@ -127,6 +127,15 @@ def test_a_known_mine_is_never_the_best_guess():
     assert (move.cell, move.safety, move.win_chance) == (Cell(0, 2), 0.75, None)
 
 
+def test_a_frontier_too_large_to_count_is_first_settled_by_the_rules():
+    """A puzzle's frontier is its whole board."""
+    made = minewright.puzzle(width=30, height=30, logic="overlap", seed=1)
+    found = hint(view_from_rows(made.clues), made.mines)
+    assert pairs(found.mined) == {
+        cell for cell in plain.cells_of(made.solution) if plain.at(made.solution, cell) == "*"
+    }
+
+
 def cube(side):
     cells = list(product(range(side), repeat=3))
     return [

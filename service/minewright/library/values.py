@@ -26,9 +26,8 @@ def takes_numpy(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
 
     @wraps(function)
     def converting(*args: Arguments.args, **kwargs: Arguments.kwargs) -> T:
-        if _PLAIN.issuperset(map(type, (*args, *kwargs.values()))):
-            return function(*args, **kwargs)
-        return function(*plain(args), **plain(kwargs))
+        named = kwargs if _PLAIN.issuperset(map(type, kwargs.values())) else plain(kwargs)
+        return function(*[each if type(each) in _PLAIN else plain(each) for each in args], **named)
 
     return converting
 

@@ -43,7 +43,8 @@ def name_pair(lesser: Clue, greater: Clue, view: View) -> PatternName | None:
     if apart == 1 and len(shared) == 3:
         return "triangle"
     gap = greater.cell + along
-    if apart and greater.need == 1 and greater.cells == shared == {gap - across, gap + across}:
+    has_two_sides = across > 1 or 0 < gap % view.width < view.width - 1
+    if apart and has_two_sides and greater.need == 1 and greater.cells == shared == {gap - across, gap + across}:
         return "hole"
     if apart == 1 and lesser.need == 1 and greater.need <= 2:
         return "1-1" if greater.need == 1 else "1-2"
@@ -55,7 +56,7 @@ def find_wall(one: Clue, two: Clue, view: View, clue_at: Callable[[int], Clue | 
     if (one.need, two.need) != (1, 2) or not _has_names(view):
         return None
     along, across, apart = _line(one, two, view.width)
-    front = across if two.cell + across in two.cells else -across
+    front = across if two.cell + across + abs(along) in two.cells else -across
 
     def faces_wall(clue: Clue) -> bool:
         """If so, the cell beyond the clue is on the board too."""
