@@ -38,6 +38,14 @@ def lucky_game(seed):
     return game
 
 
+def counts_needed(game, flags_protect):
+    reviewer, counts = begin_review(game.board, game.moves, None, flags_protect), 0
+    while reviewer.waiting:
+        reviewer.weigh_next()
+        counts += 1
+    return counts
+
+
 def test_verdicts_risks_and_luck_agree_with_listing_layouts():
     seen = Counter()
     for seed in range(120):
@@ -161,7 +169,7 @@ def test_past_its_budget_a_review_judges_only_what_the_rules_decide(monkeypatch,
 
 def test_a_game_that_the_rules_solve_needs_no_count():
     game = play(minewright.generate(width=60, height=40, mines=450, logic="overlap", seed=1), 0)
-    assert game.status == "won" and len(begin_review(game.board, game.moves, None, False).waiting) <= 1
+    assert game.status == "won" and counts_needed(game, False) <= 1
 
 
 def test_every_count_is_charged_for_its_cells(monkeypatch):
@@ -174,11 +182,7 @@ def test_every_count_is_charged_for_its_cells(monkeypatch):
 
 
 def test_slices_give_the_same_review(monkeypatch):
-    game = next(
-        game
-        for game in map(lucky_game, range(0, 99, 2))
-        if len(begin_review(game.board, game.moves, 20, True).waiting) > 5
-    )
+    game = next(game for game in map(lucky_game, range(0, 99, 2)) if counts_needed(game, True) > 5)
     monkeypatch.setattr(tasks, "SLICE_SECONDS", -1)
     task = tasks.ReviewTask(game.board.id, game.moves, 20, True)
     slices = [task.run_slice(b"")]
@@ -186,3 +190,12 @@ def test_slices_give_the_same_review(monkeypatch):
         slices.append(task.run_slice(slices[-1].state))
     assert len(slices) > 5 and slices[0].progress < slices[-2].progress < 1
     assert slices[-1].output == msgspec.json.encode(review(game.board, game.moves, 20, flags_protect=True))
+
+
+def test_a_review_that_an_earlier_release_began_starts_again():
+    game = lucky_game(1)
+    task, earlier = tasks.ReviewTask(game.board.id, game.moves, None, False), {"last_view": game.view, "waiting": []}
+    done = task.run_slice(msgspec.msgpack.encode(earlier))
+    while done.state:
+        done = task.run_slice(done.state)
+    assert done.output == msgspec.json.encode(review(game.board, game.moves))

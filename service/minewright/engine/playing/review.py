@@ -1,11 +1,12 @@
 """Reviewing a game: each move is judged by what was visible when it was made."""
 
 import math
+import struct
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias, get_args
 
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from minewright.engine.board import Board
@@ -19,7 +20,10 @@ from minewright.engine.view import CODES, COVERED, View
 
 Verdict: TypeAlias = Literal["first", "safe", "forced_guess", "needless_guess", "blunder", "flag", "wasted", "unknown"]
 
+_VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+_VERDICT_CODES = {verdict: code for code, verdict in enumerate(_VERDICTS)}
 _MOVE_INDEX = np.dtype("<i4")
+_WAITING = struct.Struct("<II")
 
 
 class ReviewedMove(Move, frozen=True, gc=False, kw_only=True):
@@ -41,66 +45,79 @@ class Review(Struct, frozen=True):
 
 
 class Reviewer(Struct):
-    """A review in progress, which can be stored between any two moves.
+    """A review in progress, which can be stored between any two moves. Long lists are bytes, to make that cheap.
 
-    Flags are no evidence, so the view at any move follows from the last one and from when each cell was revealed.
+    Flags are no evidence, so the view at any move follows from the last one and from when each cell was shown.
     """
 
     outcome: Outcome
     last_view: View  # before the last move
     shown_by: bytes  # for each cell, the index of a move
-    verdicts: list[Verdict]
-    risks: list[float | None]
+    verdicts: bytearray  # for each move, an index into _VERDICTS
     hits: set[int]  # the moves that hit a mine
-    waiting: list[tuple[int, list[int]]]  # the moves still to weigh, last first, each with the cells that it opened
     weigher: Risks
+    risks: dict[int, float] = field(default_factory=dict)  # of the moves that have any
+    waiting: bytearray = field(default_factory=bytearray)  # each cell still to weigh with its move, the first one last
+
+    @property
+    def next_move(self) -> int:
+        index: int = _WAITING.unpack_from(self.waiting, -_WAITING.size)[0]
+        return index
 
     def weigh_next(self) -> None:
-        index, cells = self.waiting.pop()
+        index, cells = self.next_move, []
+        while self.waiting and self.next_move == index:
+            cells.append(_WAITING.unpack_from(self.waiting, -_WAITING.size)[1])
+            del self.waiting[-_WAITING.size :]
         if self.weigher.are_safe(cells):
             return
-        risk, any_safe = (
-            self.weigher.weigh(self._view_before(index), cells) if self.weigher.can_count else (None, False)
-        )
-        self.risks[index] = risk
+        can_count = self.weigher.can_count
+        risk, any_safe = self.weigher.weigh(self._view_before(index), cells) if can_count else (None, False)
         if risk is None:
-            self.verdicts[index] = "unknown"
+            self.verdicts[index] = _VERDICT_CODES["unknown"]
         elif risk:
-            self.verdicts[index] = "blunder" if risk == 1 else "needless_guess" if any_safe else "forced_guess"
+            self._note(index, risk, "needless_guess" if any_safe else "forced_guess")
 
-    def settle_by_rules(self, layout: bytes) -> None:
-        """Judge the moves whose cells the rules had decided, which in a game of logic is nearly all of them."""
+    def settle_by_rules(self, layout: bytes, reveals: list[tuple[int, list[int]]]) -> None:
+        """Judge the moves whose cells the rules had decided, which in a game of logic is nearly all. The rest wait."""
         shown_by, last = np.frombuffer(self.shown_by, _MOVE_INDEX), len(self.verdicts) - 1
         shown = np.flatnonzero((shown_by >= 0) & (shown_by < last))
         order, proven = shown[shown_by[shown].argsort(kind="stable")], np.full(len(layout), last, np.int32)
         follow_game(position_for(self.last_view), self.last_view.cells, order, shown_by, proven)
-        proven_by, undecided = proven.data, []
-        for index, cells in self.waiting:
+        proven_by = proven.data
+        for index, cells in reversed(reveals):
             if index in self.hits and any(layout[cell] and proven_by[cell] < index for cell in cells):
-                self.verdicts[index], self.risks[index] = "blunder", 1.0
-            elif doubtful := [cell for cell in cells if proven_by[cell] >= index]:
-                undecided.append((index, doubtful))
-        self.waiting = undecided
+                self._note(index, 1.0, "blunder")
+                continue
+            for cell in reversed(cells):
+                if proven_by[cell] >= index:
+                    self.waiting += _WAITING.pack(index, cell)
 
     def conclude(self, board: Board, moves: Sequence[Move], seconds: float | None) -> Review:
-        exploded, hits = self.outcome.exploded, self.hits
+        judged, exploded = [], self.outcome.exploded
+        for index, (move, code) in enumerate(zip(moves, self.verdicts, strict=True)):
+            verdict, hit = _VERDICTS[code], index in self.hits
+            risk = None if verdict == "unknown" else self.risks.get(index, 0.0)
+            judged.append(
+                ReviewedMove(move.action, move.row, move.col, move.at, move.by, verdict=verdict, risk=risk, hit=hit)
+            )
+        useful = len(moves) - self.verdicts.count(_VERDICT_CODES["wasted"])
         return Review(
             self.outcome,
-            [
-                ReviewedMove(
-                    move.action, move.row, move.col, move.at, move.by, verdict=verdict, risk=risk, hit=index in hits
-                )
-                for index, (move, verdict, risk) in enumerate(zip(moves, self.verdicts, self.risks, strict=True))
-            ],
-            math.fsum(-math.log10(1 - risk) for index, risk in enumerate(self.risks) if risk and index not in hits),
-            measure_play(board, self.outcome, len(moves) - self.verdicts.count("wasted"), duration(moves, seconds)),
-            draw_lesson(self.last_view, board.mines, moves[-1], exploded, self.risks[-1]) if exploded else None,
+            judged,
+            math.fsum(-math.log10(1 - risk) for index, risk in self.risks.items() if index not in self.hits),
+            measure_play(board, self.outcome, useful, duration(moves, seconds)),
+            draw_lesson(self.last_view, board.mines, moves[-1], exploded, judged[-1].risk) if exploded else None,
         )
 
+    def _note(self, index: int, risk: float, verdict: Verdict) -> None:
+        self.risks[index], self.verdicts[index] = risk, _VERDICT_CODES["blunder" if risk == 1 else verdict]
+
     def _view_before(self, index: int) -> View:
-        shown = np.frombuffer(self.shown_by, _MOVE_INDEX) < index
-        cells = np.where(shown, np.frombuffer(self.last_view.cells, np.uint8), COVERED).tobytes()
-        return replace(self.last_view, cells=cells)
+        hidden = np.frombuffer(self.shown_by, _MOVE_INDEX) >= index
+        cells = np.frombuffer(self.last_view.cells, np.uint8)
+        # Arithmetic is many times faster than `np.where`. It wraps round, as bytes do.
+        return replace(self.last_view, cells=(cells + hidden * (COVERED - cells)).tobytes())
 
 
 def begin_review(
@@ -109,9 +126,8 @@ def begin_review(
     """Play moves that `check_moves` has passed. Every reveal counts as safe until it is weighed."""
     game = Game(board, flags_protect=flags_protect, lives=lives)
     last_rows, shown_by = game.view, np.where(board.geometry.is_cell, len(moves), -1).astype(_MOVE_INDEX)
-    verdicts: list[Verdict] = []
     reveals: list[tuple[int, list[int]]] = []
-    hits, note = set(), shown_by.data
+    verdicts, hits, note = bytearray(), set(), shown_by.data
     for index, move in enumerate(moves):
         check_unfinished(game)
         if index == len(moves) - 1:
@@ -119,9 +135,9 @@ def begin_review(
         lives_left, targets = game.lives_left, game._targets(move)
         changed = game._play(move)
         if not targets:
-            verdicts.append("flag" if changed else "wasted")
+            verdicts.append(_VERDICT_CODES["flag" if changed else "wasted"])
             continue
-        verdicts.append("safe" if reveals else "first")
+        verdicts.append(_VERDICT_CODES["safe" if reveals else "first"])
         reveals.append((index, targets))
         if game.lives_left < lives_left:
             hits.add(index)
@@ -129,11 +145,8 @@ def begin_review(
             note[cell] = index
     last_view = View(board.width, board.height, "".join(last_rows).encode().translate(CODES), board.shape)
     weigher = Risks(board.mines, bytearray(len(board.layout)))
-    risks: list[float | None] = [0.0] * len(moves)
-    reviewer = Reviewer(
-        game.outcome(seconds), last_view, shown_by.tobytes(), verdicts, risks, hits, reveals[:0:-1], weigher
-    )
-    reviewer.settle_by_rules(board.layout)
+    reviewer = Reviewer(game.outcome(seconds), last_view, shown_by.tobytes(), verdicts, hits, weigher)
+    reviewer.settle_by_rules(board.layout, reveals[1:])
     return reviewer
 
 

@@ -87,7 +87,7 @@ class ReviewTask(Task, tag="review"):
         while reviewer.waiting:
             reviewer.weigh_next()
             if reviewer.waiting and time.monotonic() > deadline:
-                return Slice(state=msgspec.msgpack.encode(reviewer), progress=reviewer.waiting[-1][0] / len(self.moves))
+                return Slice(state=msgspec.msgpack.encode(reviewer), progress=reviewer.next_move / len(self.moves))
         return Slice(msgspec.json.encode(reviewer.conclude(board, self.moves, self.seconds)))
 
 
