@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import json
+import random
 import resource
 import statistics
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.moves import Json, move_rate, new_spec, post, winning_moves
+from benchmarks.moves import Json, move_rate, post
 from tests.servers.release import LAST_RELEASE, check_out
 from tests.servers.stack import Process, Stack
 
@@ -22,7 +23,6 @@ MOST_MILLISECONDS = 50  # at the 99th percentile
 MOST_MEGABYTES = 50
 LEAST_SHARE = 0.9  # of the last release's moves a second
 _MOVES_A_SECOND = 100
-_MOVES = 1000
 _ROUNDS = 3
 
 
@@ -43,9 +43,10 @@ async def open_stream(server: Process, game: Json, sockets: AsyncExitStack) -> a
     return reader
 
 
-async def delay_of(server: Process, game: Json, after: int, move: Json, stream: asyncio.StreamReader) -> float:
-    """Milliseconds from connecting to send a move, until its watcher has the whole event."""
-    body, start = json.dumps({"after": after, "moves": [move]}), time.perf_counter()
+async def delay_of(server: Process, game: Json, stream: asyncio.StreamReader) -> float:
+    """Milliseconds from connecting to send a first move, which also deals, until its watcher has the whole event."""
+    move = {"action": "reveal", "row": random.randrange(game["height"]), "col": random.randrange(game["width"])}
+    body, start = json.dumps({"after": 0, "moves": [move]}), time.perf_counter()
     async with AsyncExitStack() as sockets:
         reader, writer = await open_socket(server, sockets)
         head = f"POST /v1/games/{game['id']}/moves HTTP/1.1\r\nHost: bench\r\nContent-Length: {len(body)}\r\n\r\n"
@@ -59,19 +60,17 @@ async def delay_of(server: Process, game: Json, after: int, move: Json, stream: 
 
 async def watch_and_play(playing: Process, watching: Process) -> tuple[float, list[float]]:
     """The megabytes that idle streams add to one replica, and then the delay of each move made on the other."""
-    specs = [new_spec({"difficulty": "expert"}) for _ in range(STREAMS + 1)]
     with connect(playing) as server:
-        *games, first = [post(server, "/v1/games", spec)[0] for spec in specs]
-    moves = [next(winning_moves(spec)) for spec in specs]
+        *games, first = [post(server, "/v1/games", {"difficulty": "expert"})[0] for _ in range(STREAMS + 1)]
     memory = psutil.Process(watching.child.pid).memory_info
     async with AsyncExitStack() as sockets, asyncio.timeout(120):
-        await delay_of(playing, first, 0, moves[-1], await open_stream(watching, first, sockets))
+        await delay_of(playing, first, await open_stream(watching, first, sockets))
         before = memory().rss
         streams = [await open_stream(watching, game, sockets) for game in games]
         await asyncio.sleep(7)  # past the first keep-alive
         megabytes, delays = (memory().rss - before) / 1e6, []
-        for game, move, stream in list(zip(games, moves, streams, strict=False))[:_MOVES]:
-            delays.append(asyncio.create_task(delay_of(playing, game, 0, move, stream)))
+        for game, stream in zip(games, streams, strict=True):
+            delays.append(asyncio.create_task(delay_of(playing, game, stream)))
             await asyncio.sleep(1 / _MOVES_A_SECOND)
         return megabytes, await asyncio.gather(*delays)
 

@@ -130,7 +130,7 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack
     hidden = traces(board, result["salt"]).union(*map(day_traces, SERIES))
     assert [trace for trace in hidden if trace in everything] == []
     # The casual game's seed is never told, even afterwards. So try as one whatever looks like one.
-    told_of_game = as_text(response for response in heard if casual["id"] in response.text + str(response.url))
+    told_of_game = as_text(each for each in heard if casual["watch_id"] in each.text or casual["id"] in str(each.url))
     for seed in set(re.findall("[0-9a-f]{32}", told_of_game + logs[-20_000:])):
         assert find_board(resolve("expert", no_guess=True, first_click=(3, 3), seed=seed)).layout != board.layout
     # The same search does find a day that has ended.
