@@ -37,7 +37,8 @@ def run_together(encoded: bytes, reply_to: str | None = None) -> list[bytes | No
             break
     if reply_to and (job := get_current_job()):
         notify(job, reply_to, bodies)
-    return bodies
+        return []
+    return bodies  # to an API of the last release
 
 
 def notify(job: Job, reply_to: str, bodies: list[bytes | None]) -> None:

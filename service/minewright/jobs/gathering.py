@@ -1,6 +1,6 @@
 """Players' boards share RQ jobs, since a job costs ten times what a board does.
 
-A lone request leaves at once. Those that arrive while jobs are out leave together in the next.
+A lone request leaves at once. Those that arrive while a job is out leave together in the next.
 """
 
 import asyncio
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from minewright.jobs.tasks.base import Task
 
-_JOBS_OUT = 2  # so that a worker makes one group's boards while the API sends another's
+_JOBS_OUT = 2  # the second is only for a whole group
 _MAX_GROUP = 64
 
 
@@ -30,12 +30,12 @@ class Gatherer:
     def run(self, task: Task, client: str) -> Awaitable[bytes | None]:
         """The result, or None if the task needs a job of its own."""
         self._waiting.append(request := _Request(task, client, asyncio.get_running_loop().create_future()))
-        if len(self._senders) < _JOBS_OUT:
+        if not self._senders or (len(self._senders) < _JOBS_OUT and len(self._waiting) >= _MAX_GROUP):
             self._senders.add(asyncio.create_task(self._send()))
         return request.body
 
     async def _send(self) -> None:
-        while self._waiting:
+        while len(self._waiting) >= (1 if len(self._senders) == 1 else _MAX_GROUP):
             turns: dict[str, count[int]] = defaultdict(count)
             self._waiting.sort(key=lambda request: next(turns[request.client]))  # each client's first, then second…
             group, self._waiting = self._waiting[:_MAX_GROUP], self._waiting[_MAX_GROUP:]

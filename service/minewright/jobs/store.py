@@ -109,7 +109,7 @@ class JobStore:
 
     def enqueue_together(self, job_id: str, tasks: list[Task], reply_to: str) -> None:
         """A job that is never listed or retried: if it is lost, the API does the work."""
-        options: dict[str, Any] = {"ttl": _NOTICE_SECONDS, "result_ttl": 0, "failure_ttl": _NOTICE_SECONDS}
+        options: dict[str, Any] = dict.fromkeys(("ttl", "result_ttl", "failure_ttl"), _NOTICE_SECONDS)
         with self.redis.pipeline() as pipeline:
             arguments = (msgspec.json.encode(tasks), reply_to)
             self.queues[BOARDS].enqueue_call(
