@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minewright
-from minewright.engine.playing.game import Change, Game, Move, replay
+from minewright.engine.playing.game import Change, Game, Move
+from minewright.engine.playing.replay import replay
 from minewright.engine.playing.resumed import ResumedGame, Snapshot
 from minewright.formats.text import from_rows
 from tests.plain import boards as plain

@@ -6,8 +6,9 @@ from itertools import combinations
 import pytest
 
 import minewright
-from minewright.engine.playing.game import Game, Move, replay
+from minewright.engine.playing.game import Game, Move
 from minewright.engine.playing.guesses import redraw
+from minewright.engine.playing.replay import replay
 from minewright.engine.view import view_from_rows
 from minewright.formats.text import from_rows
 from tests.plain import boards as plain

@@ -9,7 +9,7 @@ import minewright
 from minewright.engine.board import Board
 from minewright.engine.measuring import min_clicks
 from minewright.engine.measuring.min_clicks import ClickSearch, advance_min_clicks
-from minewright.engine.playing.game import replay
+from minewright.engine.playing.replay import replay
 from tests.plain import clicks
 from tests.support import SHAPES
 

@@ -11,7 +11,7 @@ import pytest
 import minewright
 from minewright import Cell, ContradictoryPosition, Game, Move
 from minewright.engine.board import from_mine_cells
-from minewright.engine.playing.game import check_moves, replay
+from minewright.engine.playing.replay import check_moves, replay
 from minewright.engine.playing.review import review
 from minewright.engine.reasoning.hints import hint
 from minewright.engine.view import view_from_rows

@@ -7,7 +7,8 @@ import pytest
 
 import minewright
 from minewright import UnreadableBoard
-from minewright.engine.playing.game import MAX_MOVES, replay
+from minewright.engine.playing.game import MAX_MOVES
+from minewright.engine.playing.replay import replay
 from minewright.formats import find_replays, read_board, read_boards, read_replay
 from tests.plain import replay_files as files
 from tests.plain.replay_files import GRID, PLAYER, WON, events_of

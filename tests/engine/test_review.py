@@ -10,7 +10,8 @@ import pytest
 import minewright
 from minewright import Cell, InvalidRequest
 from minewright.engine.playing import risks
-from minewright.engine.playing.game import Game, Move, replay
+from minewright.engine.playing.game import Game, Move
+from minewright.engine.playing.replay import replay
 from minewright.engine.playing.review import begin_review
 from minewright.jobs.tasks import coaching as tasks
 from minewright.library.coaching import review

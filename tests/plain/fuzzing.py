@@ -8,7 +8,7 @@ import msgspec
 import minewright
 from minewright import InvalidRequest, UnreadableBoard
 from minewright.engine.board import from_id, from_mine_cells
-from minewright.engine.playing.game import check_moves, replay
+from minewright.engine.playing.replay import check_moves, replay
 from minewright.formats import WRITERS, read_board, read_boards, read_position, read_replay
 from minewright.schemas.boards import board_json
 from tests.plain import replay_files, typed_grids

@@ -14,8 +14,9 @@ from msgspec.structs import replace
 from minewright.engine.board_id import pack_bits
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest
-from minewright.engine.playing.game import MAX_MOVES, check_moves_fit
+from minewright.engine.playing.game import MAX_MOVES
 from minewright.engine.playing.guesses import Guesses
+from minewright.engine.playing.replay import check_moves_fit
 from minewright.engine.playing.resumed import ResumedGame
 from minewright.errors import ServiceError
 from minewright.games.ids import digest

@@ -10,8 +10,9 @@ from minewright.engine.cell import CellLike
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.playing import practice
 from minewright.engine.playing import review as reviews
-from minewright.engine.playing.game import Move, check_move, check_moves
+from minewright.engine.playing.game import Move, check_move
 from minewright.engine.playing.practice import PatternExample
+from minewright.engine.playing.replay import check_moves
 from minewright.engine.playing.review import Review
 from minewright.engine.reasoning import hints
 from minewright.engine.reasoning.hints import Hint

@@ -26,8 +26,9 @@ def takes_numpy(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
 
     @wraps(function)
     def converting(*args: Arguments.args, **kwargs: Arguments.kwargs) -> T:
-        named = kwargs if _PLAIN.issuperset(map(type, kwargs.values())) else plain(kwargs)
-        return function(*[each if type(each) in _PLAIN else plain(each) for each in args], **named)
+        named: Any = kwargs if _PLAIN.issuperset(map(type, kwargs.values())) else plain(kwargs)
+        listed: Any = [each if type(each) in _PLAIN else plain(each) for each in args]
+        return function(*listed, **named)
 
     return converting
 

@@ -13,8 +13,8 @@ from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.errors import quoted
-from minewright.engine.playing.game import check_moves
 from minewright.engine.playing.practice import PatternExample
+from minewright.engine.playing.replay import check_moves
 from minewright.engine.playing.review import Review
 from minewright.engine.reasoning.hints import Hint, check_total
 from minewright.engine.reasoning.patterns import PATTERNS

@@ -8,7 +8,8 @@ from minewright.api.inputs import read_board
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.api.work import Work
-from minewright.engine.playing.game import Outcome, check_moves
+from minewright.engine.playing.game import Outcome
+from minewright.engine.playing.replay import check_moves
 from minewright.jobs.tasks.play import ReplayTask
 from minewright.schemas.replays import ReplayRequest
 

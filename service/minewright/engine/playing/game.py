@@ -3,7 +3,6 @@
 import copy
 import math
 from collections import deque
-from collections.abc import Sequence
 from typing import Annotated, Literal, Self, TypeAlias, get_args
 
 from msgspec import Meta, Struct
@@ -181,7 +180,7 @@ class Game:
 
     def outcome(self, seconds: float | None = None) -> Outcome:
         """The game so far, with its figures. `seconds` is how long it took."""
-        _check_seconds(seconds)
+        check_seconds(seconds)
         bbbv, solved = count_units(workspace().record(Units), self._grid, bytes(self._shown), self.board.geometry.table)
         clicks = self._earlier_moves + len(self.moves)
         return Outcome(
@@ -295,40 +294,6 @@ def check_move(move: Move, width: int, height: int, field: str, shape: Shape | N
     return move
 
 
-def check_moves(board: Board, moves: Sequence[Move], seconds: float | None, lives: int = 1) -> None:
-    """Check a list of moves whose types are known to be right."""
-    check_lives(lives)
-    if len(moves) > MAX_MOVES:
-        raise InvalidRequest(f"moves can hold at most {MAX_MOVES:,} moves, not {len(moves):,}.", "moves")
-    _check_seconds(seconds)
-    check_moves_fit(moves, board.width, board.height, board.shape)
-
-
-def check_moves_fit(moves: Sequence[Move], width: int, height: int, shape: Shape | None = None) -> None:
-    mask = shape and shape.mask
-    for index, move in enumerate(moves):
-        fits = 0 <= move.row < height and 0 <= move.col < width and 0 <= (move.at or 0) < math.inf
-        if not fits or (mask and mask[move.row][move.col] == HOLE_SYMBOL):
-            check_move(move, width, height, f"moves[{index}]", shape)
-
-
-def _check_seconds(seconds: float | None) -> None:
+def check_seconds(seconds: float | None) -> None:
     if seconds is not None and not _SHORTEST_GAME <= seconds < math.inf:
         raise InvalidRequest(f"seconds must be at least {_SHORTEST_GAME}, not {quoted(seconds)}.", "seconds")
-
-
-def check_unfinished(game: Game) -> None:
-    """Refuse the next of a list of moves if the game has ended."""
-    if game.status != "playing":
-        index = len(game.moves)
-        why = f"the game was {game.status} by move {index - 1}" if index else "the board has no safe cell"
-        raise InvalidRequest(f"Move {index} comes after the end: {why}.", f"moves[{index}]")
-
-
-def replay(board: Board, moves: Sequence[Move], seconds: float | None, flags_protect: bool, lives: int = 1) -> Outcome:
-    """Play moves that `check_moves` has passed."""
-    game = Game(board, flags_protect=flags_protect, lives=lives)
-    for move in moves:
-        check_unfinished(game)
-        game._play(move)
-    return game.outcome(seconds)

@@ -10,10 +10,11 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from minewright.engine.board import Board
-from minewright.engine.playing.game import Game, Move, Outcome, check_unfinished
+from minewright.engine.playing.game import Game, Move, Outcome
 from minewright.engine.playing.kernels.follow import follow_game
 from minewright.engine.playing.lesson import Lesson, draw_lesson
 from minewright.engine.playing.measures import PlayMeasures, duration, measure_play
+from minewright.engine.playing.replay import check_unfinished
 from minewright.engine.playing.risks import Risks
 from minewright.engine.reasoning.chances import position_for
 from minewright.engine.view import CODES, COVERED, View

@@ -7,7 +7,8 @@ from msgspec import Raw, Struct
 
 from minewright.engine.board import Board
 from minewright.engine.errors import UnreadableBoard
-from minewright.engine.playing.game import Move, check_moves
+from minewright.engine.playing.game import Move
+from minewright.engine.playing.replay import check_moves
 from minewright.engine.shape import Shape
 from minewright.formats import documents, rawvf
 from minewright.formats.boards import read_board

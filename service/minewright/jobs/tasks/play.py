@@ -6,7 +6,8 @@ import msgspec
 
 from minewright.engine.board import from_id
 from minewright.engine.making.search import Search, advance
-from minewright.engine.playing.game import Move, Outcome, replay
+from minewright.engine.playing.game import Move, Outcome
+from minewright.engine.playing.replay import replay
 from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_SECONDS, Slice, Task
 from minewright.jobs.tasks.boards import SearchTask
 
