@@ -43,3 +43,9 @@ def by_shape(classic: Function, shaped: Callable[..., Any]) -> Function:
 @inline
 def nothing(field: Field) -> None:
     """The form of a step that one kind of field does not need."""
+
+
+@inline
+def never(field: Field) -> bool:
+    """The form of a short cut that one kind of field does not have."""
+    return False

@@ -59,6 +59,7 @@ class ShapedField(Field):
     stuck: Plane  # numbers that prove nothing alone, and have not been tried in pairs since they changed
     proven: Plane  # cells that are proven, but that their window has not yet taken off the covered planes
     blocks: Plane  # being mixed
+    rim: Plane  # the cells that have fewer neighbours than others do, and those that touch them
 
     # Bit `other % 64` is set for each window that a window's links lead to.
     linked_windows: Annotated[Array, np.int64, MAX_WINDOWS]
@@ -82,10 +83,13 @@ def link_cells(fields: Box, width: int, height: int, table: Array, is_cell: Arra
                 free_link = _join(field, cell, other // width * SIDE + other % width, free_link)
         if not is_cell[index]:
             remove(field.cells, cell)
+        elif table[index, -1] == width * height:
+            flip(field.choices, cell)
     for window in range(field.windows):
         start = field.tile_start[window]
         field.window_top[window], field.window_left[window] = start % SIDE, start // SIDE * TILE_COLS
         store(field.inner, window * TILE_ROWS, load(field.cells, start))
+    select_near(field, field.cells, field.choices, True, field.rim)
 
 
 @inline

@@ -2,7 +2,7 @@
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import Field, copy, has, subtract, unite
-from minewright.engine.kernels.forms import by_shape
+from minewright.engine.kernels.forms import by_shape, never
 from minewright.engine.kernels.records import Array
 from minewright.engine.kernels.tables import ShapedField, wake_around
 from minewright.engine.kernels.tile import Tile, around, has_cells, repeat
@@ -15,7 +15,6 @@ from minewright.engine.reasoning.kernels.deduce import (
     cleared,
     has_coin_toss_in,
     mark_proven,
-    not_looked_for,
 )
 from minewright.engine.reasoning.kernels.rules import proven_alone, proven_apart, proven_side_by_side
 
@@ -147,6 +146,6 @@ def _wake_held_cells(field: ShapedField) -> None:
 note_blocks = by_shape(_note_block_windows, _note_block_cells)
 wake_blocks = by_shape(_wake_block_windows, _wake_block_cells)
 _wake_held = by_shape(_wake_block_windows, _wake_held_cells)
-_blocks_need_a_guess = by_shape(_has_coin_toss_in_blocks, not_looked_for)
+_blocks_need_a_guess = by_shape(_has_coin_toss_in_blocks, never)
 _changed_cells = by_shape(_changed_in_tile, table_rules.changed_cells)
 _deduce_until = by_shape(_deduce_in_tile_until, table_rules.deduce_until)

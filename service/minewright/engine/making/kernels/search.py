@@ -1,14 +1,17 @@
 """Searching for a board that meets the whole spec: by fresh deals, among all layouts, or by steering one."""
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, Field, clear, count, flip, nth_cell, subtract
+from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, Field, clear, count, flip, nth_cell, remove, subtract
+from minewright.engine.kernels.forms import by_shape, never
 from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.tables import ShapedField, forget_work, wake_around
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import STEER_STAGE, pick, start_stream
 from minewright.engine.measuring.kernels.metrics import bbbv
-from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, SINGLE
+from minewright.engine.reasoning.kernels.deduce import cleared, deduce
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
+from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, OVERLAP, SINGLE
 
 NO_MAX_BBBV = MAX_CELLS
 UNSOLVABLE = 2 * MAX_CELLS  # further from the spec than any 3BV can be
@@ -31,6 +34,29 @@ def _distance(field: Field, counter: LayoutCounter, tolerated: int) -> int:
     return UNSOLVABLE if tier > field.logic else distance + (tier < field.min_logic)
 
 
+@kernel
+def _stalls_on_the_rim(field: ShapedField) -> bool:
+    """Whether the rules stall even with all but the rim given away. Most failures lie there, and this is a short game.
+
+    Dense deals fail sooner when they are played from the click, and a 3BV window is quicker to try.
+    """
+    cells, has_window = count(field, field.cells), field.min_bbbv or field.max_bbbv < NO_MAX_BBBV
+    if not SINGLE <= field.logic <= OVERLAP or has_window or 4 * field.mine_total > cells:
+        return False
+    if 2 * count(field, field.rim) > cells:
+        return False
+    forget_work(field)
+    subtract(field, field.rim, field.mines, field.covered_safe)
+    subtract(field, field.rim, field.covered_safe, field.covered_mines)
+    remove(field.covered_safe, field.click)
+    wake_around(field, field.rim)
+    deduce(field, field.logic)
+    return not cleared(field)
+
+
+_fails_at_a_glance = by_shape(never, _stalls_on_the_rim)
+
+
 @entry
 def reject(fields: Box, counters: Box, key: int, number: int, last: int, budget: int) -> tuple[bool, int, int]:
     """Deal from `number` on until one meets the spec. Returns whether one did, the next number, and the steps."""
@@ -39,7 +65,8 @@ def reject(fields: Box, counters: Box, key: int, number: int, last: int, budget:
     while number < last and field.steps < budget:
         deal(field, key, number)
         number += 1
-        if _distance(field, counters[0], 0) == 0:
+        # Most shapes are cleared within a deal or two, and then a first look would only add work.
+        if not (number > 2 and _fails_at_a_glance(field)) and _distance(field, counters[0], 0) == 0:
             return True, number, field.steps
     return False, number, field.steps
 

@@ -24,7 +24,7 @@ def flood(field: ShapedField, plane: Array, window: int, seed: Tile) -> None:
     while has_cells(edge):
         within &= ~edge
         edge = around_in(field, window, edge, field.awake, True) & within
-        field.steps += 2
+        field.steps += 5
     put(field, plane, window, within)
     add(field, field.reached, window, before & ~within)
 

@@ -2,9 +2,8 @@
 
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import Field, copy, is_empty, remove, subtract
-from minewright.engine.kernels.forms import by_shape
+from minewright.engine.kernels.forms import by_shape, never
 from minewright.engine.kernels.records import Array
-from minewright.engine.kernels.tables import ShapedField
 from minewright.engine.kernels.tile import Tile, has_cells, repeat
 from minewright.engine.kernels.touching import forget_work, wake_at
 from minewright.engine.kernels.windows import (
@@ -99,13 +98,8 @@ def _has_coin_toss(field: Field) -> bool:
     return False
 
 
-@inline
-def not_looked_for(field: ShapedField) -> bool:
-    """On a shape, looking for a 50/50 would cost more than the solves that it spares."""
-    return False
-
-
-has_coin_toss = by_shape(_has_coin_toss, not_looked_for)
+# On a shape, looking for a 50/50 would cost more than the solves that it spares.
+has_coin_toss = by_shape(_has_coin_toss, never)
 
 
 @inline

@@ -35,7 +35,7 @@ def deduce_until(field: ShapedField, window: int, tier: int, awaited: Tile) -> b
     """Prove all that the numbers in one window can, but stop and say so on proving the last of the `awaited` cells."""
     waiting, spent = has_cells(awaited & _covered(field, window)), repeat(0)
     while True:
-        field.steps += 8
+        field.steps += 20
         numbers = _take_proven(field, window) & _numbers(field, window) & ~spent
         if waiting and not has_cells(awaited & _covered(field, window)):
             put(field, field.awake, window, numbers)
@@ -129,7 +129,7 @@ def _note_tried(field: ShapedField, number: int) -> None:
 @inline
 def _prove_by_pairs(field: ShapedField, number: int, tier: int) -> int:
     """Two numbers prove their own cells if those of one are all safe, and those of the other all mines."""
-    field.steps += 8
+    field.steps += 24
     own_all_safe = _prove_with_partners(field, number, field.covered_mines, field.covered_safe, tier)
     return own_all_safe | _prove_with_partners(field, number, field.covered_safe, field.covered_mines, tier)
 
