@@ -1,4 +1,4 @@
-"""How far repaired boards are from fair ones: against rejection on Expert, and against a long mix on dense boards.
+"""How far repaired boards are from fair ones: against rejection on Expert and shapes, and against a long mix on dense boards.
 
 Given a file name, it also draws repaired boards beside long-mixed ones.
 """
@@ -12,15 +12,18 @@ from numpy.typing import NDArray
 import minewright
 from minewright import Board
 from minewright.engine.making.kernels.mix import MOVES_PER_ROUND, mix
+from minewright.engine.shape import Shape
 from minewright.engine.workspace import workspace
 
 MEASURES = ("3BV", "openings", "mines on the border", "mines in the 4×4 corners", "neighbours of a mine mined")
 # width, height, mines; boards; moves for each mine in the long mix
 DENSE = [((30, 16, 170), 2000, 200), ((30, 16, 240), 600, 1000), ((100, 100, 2500), 200, 30)]
+SHAPES = {"hexagons": Shape("hex"), "a torus": Shape(wrap="both")}
 
 
-def repaired(size: tuple[int, int, int], seed: int) -> Board:
-    return minewright.generate(width=size[0], height=size[1], mines=size[2], no_guess=True, method="repair", seed=seed)
+def repaired(size: tuple[int, int, int], seed: int, shape: Shape | None = None) -> Board:
+    width, height, mines = size
+    return minewright.generate(width=width, height=height, mines=mines, no_guess=True, method="repair", seed=seed, shape=shape)
 
 
 def long_mixed(board: Board, key: int, moves_per_mine: int) -> Board:
@@ -62,10 +65,16 @@ def draw(path: str, samples: list[tuple[str, list[Board], list[Board]]]) -> None
     figure.savefig(path, dpi=100)
 
 
+def compare_with_rejection(name: str, shape: Shape | None, boards: int = 40_000) -> None:
+    seeds = range(boards)
+    fair = [minewright.generate("expert", no_guess=True, method="rejection", seed=seed, shape=shape) for seed in seeds]
+    compare(f"{name}: repair against rejection", [repaired((30, 16, 99), -seed, shape) for seed in seeds], fair)
+
+
 def main() -> None:
-    seeds = range(40_000)
-    fair = [minewright.generate("expert", no_guess=True, seed=seed) for seed in seeds]
-    compare("Expert: repair against rejection", [repaired((30, 16, 99), -seed) for seed in seeds], fair)
+    compare_with_rejection("Expert", None)
+    for name, shape in SHAPES.items():
+        compare_with_rejection(f"Expert on {name}", shape)
     samples = []
     for size, count, moves in DENSE:
         ours = [repaired(size, seed) for seed in range(count)]

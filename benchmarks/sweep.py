@@ -5,28 +5,41 @@ import random
 import sys
 from collections import Counter
 
+import msgspec
+
 from minewright import Board
 from minewright.engine.spec import TIERS, Spec
 from tests.odd_specs import attempt, odd_spec
-from tests.plain import boards, solver
+from tests.plain import boards, shapes, solver
 
 _STEPS = 100_000
 _LONG_STEPS = 10_000_000  # one spec in 500 gets these, which a dense 40×40 board needs
 _PLAIN_EVERY = 200  # the plain solver is a thousand times slower
-_CLICK_SHOWS = {"opening": "0", "cell": "012345678"}
+_SHAPED_EVERY = 3
+_CLICK_SHOWS = {"opening": "0", "cell": solver.NUMBERS}
 
 
 def is_right(board: Board, spec: Spec, plainly: bool) -> bool:
     grid, click = board.grid, (spec.first_click.row, spec.first_click.col)
     if "".join(grid).count("*") != spec.mines or boards.at(grid, click) not in _CLICK_SHOWS[spec.safety]:
         return False
-    if plainly and not (spec.min_bbbv or 0) <= boards.measures(grid)["bbbv"] <= (spec.max_bbbv or spec.cells):
+    return not plainly or _is_right_plainly(board, spec)
+
+
+def _is_right_plainly(board: Board, spec: Spec) -> bool:
+    with boards.on_shape(shapes.touching(msgspec.to_builtins(spec.shape) or {}, spec.width, spec.height)):
+        mines = {tuple(cell) for cell in board.mine_cells}
+        return board.grid == shapes.draw(spec.width, spec.height, mines) and _meets_terms(board.grid, spec)
+
+
+def _meets_terms(grid: list[str], spec: Spec) -> bool:
+    if not (spec.min_bbbv or 0) <= boards.measures(grid)["bbbv"] <= (spec.max_bbbv or spec.cells):
         return False
     # Beyond small boards, the plain solver's counting has no bound.
-    if not plainly or spec.logic is None or (spec.logic == "exact" and spec.cells > 100):
+    if spec.logic is None or (spec.logic == "exact" and spec.cells > (30 if spec.shape else 100)):
         return True
     tiers = TIERS[: TIERS.index(spec.logic) + 1]
-    return solver.grade(grid, click, tiers) in tiers[TIERS.index(spec.min_logic or "single") :]
+    return solver.grade(grid, tuple(spec.first_click), tiers) in tiers[TIERS.index(spec.min_logic or "single") :]
 
 
 def main() -> None:
@@ -36,7 +49,8 @@ def main() -> None:
     options = parser.parse_args()
     draw, outcomes = random.Random("sweep"), Counter[str]()
     while outcomes["right"] + outcomes["wrong"] < options.boards:
-        spec, number = odd_spec(draw), outcomes.total()
+        number = outcomes.total()
+        spec = odd_spec(draw, shaped=number % _SHAPED_EVERY == 0)
         found = attempt(spec, _STEPS if number % 500 else _LONG_STEPS)
         if isinstance(found, Board):
             outcomes["right" if is_right(found, spec, number % _PLAIN_EVERY < 2) else "wrong"] += 1

@@ -5,11 +5,12 @@ import random
 from minewright import Board, InvalidRequest, SearchExhausted
 from minewright.engine.making.search import Search, advance
 from minewright.engine.spec import METHODS, SAFETIES, TIERS, Spec, resolve
+from tests.plain.shapes import odd_shape
 
 _SIDES = range(1, 41)
 
 
-def odd_spec(draw: random.Random) -> Spec:
+def odd_spec(draw: random.Random, shaped: bool = False) -> Spec:
     """Any density, safety, tier and method. Small sides are likelier, as odd cases are commoner there."""
     while True:
         width, height = draw.choices(_SIDES, [1 / (side + 3) for side in _SIDES], k=2)
@@ -28,6 +29,7 @@ def odd_spec(draw: random.Random) -> Spec:
                 max_bbbv=lowest and lowest + draw.randrange(10),
                 method=draw.choice(METHODS),
                 seed=draw.getrandbits(32),
+                shape=odd_shape(draw, width, height) if shaped else None,
             )
         except InvalidRequest:
             continue

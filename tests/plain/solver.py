@@ -7,6 +7,7 @@ from math import comb
 
 from tests.plain.boards import at, cells_of, neighbours
 
+NUMBERS = "0123456789abcdefghijklmnopq"
 TIERS = ["single", "subset", "overlap", "exact"]
 
 
@@ -24,10 +25,10 @@ class Player:
     @property
     def view(self):
         rows, cols = range(len(self._hidden)), range(len(self._hidden[0]))
-        return ["".join(str(self.numbers.get((row, col), "?")) for col in cols) for row in rows]
+        return ["".join((NUMBERS + "?")[self.numbers.get((row, col), -1)] for col in cols) for row in rows]
 
     def reveal(self, cell):
-        self.numbers[cell] = int(at(self._hidden, cell))  # a mine raises here
+        self.numbers[cell] = int(at(self._hidden, cell), 36)  # a mine raises here
         self._settle(cell)
 
     def clue(self, number):
@@ -88,9 +89,9 @@ def grade(grid, click, tiers=TIERS):
 
 
 def _clues(view):
-    covered = {cell for cell in cells_of(view) if not at(view, cell).isdigit()}
+    covered = {cell for cell in cells_of(view) if at(view, cell) not in NUMBERS}
     numbers = set(cells_of(view)) - covered
-    return covered, [(covered.intersection(neighbours(view, cell)), int(at(view, cell))) for cell in sorted(numbers)]
+    return covered, [(covered.intersection(neighbours(view, cell)), int(at(view, cell), 36)) for cell in sorted(numbers)]
 
 
 def brute_force_chances(view, total):

@@ -51,7 +51,7 @@ class BatchSpec(Struct, frozen=True):
         if board is None or (found := advance_extras(board, include, progress.extras, steps)) is None:
             return None
         if self.cover:
-            progress.starts_at = progress.starts_at or [0] * self.spec.cells
+            progress.starts_at = progress.starts_at or self._before_any_start()
             for row, col in found["starts"]:
                 progress.starts_at[row * board.width + col] += 1
         progress.made, progress.steps = (
@@ -65,6 +65,10 @@ class BatchSpec(Struct, frozen=True):
         while not self.is_done(progress):
             if made := self.advance(progress):
                 yield made
+
+    def _before_any_start(self) -> list[int]:
+        """A hole needs none."""
+        return [0 if is_cell else self.cover for is_cell in self.spec.geometry.is_cell.tolist()]
 
     def _next_spec(self, progress: Progress) -> Spec:
         """After its first board, a pack clicks the first of the cells that start the fewest."""
@@ -87,5 +91,7 @@ def resolve_pack(cover: int, include: Include = (), **fields: Any) -> BatchSpec:
     if fields.get("safety") is not None:
         check_choice("safety", fields["safety"], SAFETIES)
     fields |= {"no_guess": True, "safety": "opening"}
-    resolve(**fields | {"first_click": None})  # the mines must leave room for an opening anywhere, the centre included
-    return BatchSpec(resolve(**fields), cover=cover, include=include)
+    spec = resolve(**fields)
+    # The mines must leave room for an opening anywhere, so also where it is largest.
+    resolve(**fields | {"first_click": divmod(int(spec.geometry.degree.argmax()), spec.width)})
+    return BatchSpec(spec, cover=cover, include=include)
