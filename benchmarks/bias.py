@@ -23,7 +23,9 @@ SHAPES = {"hexagons": Shape("hex"), "a torus": Shape(wrap="both")}
 
 def repaired(size: tuple[int, int, int], seed: int, shape: Shape | None = None) -> Board:
     width, height, mines = size
-    return minewright.generate(width=width, height=height, mines=mines, no_guess=True, method="repair", seed=seed, shape=shape)
+    return minewright.generate(
+        width=width, height=height, mines=mines, no_guess=True, method="repair", seed=seed, shape=shape
+    )
 
 
 def long_mixed(board: Board, key: int, moves_per_mine: int) -> Board:

@@ -1,11 +1,9 @@
 """Making and measuring boards of any shape, against an independent solver and the plain implementation."""
 
-import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import product
-from pathlib import Path
 
 import msgspec
 import pytest
@@ -59,7 +57,9 @@ def test_measures_equal_the_independent_ones(case):
 
 @pytest.mark.parametrize("safety", ["opening", "cell"])
 def test_deals_and_measures_equal_the_plain_ones(safety):
-    for board in random_boards(60, [(1, 4), (2, 2), (4, 3), (8, 6), (34, 4), (6, 18), (36, 18)], (0, 0.4), safety=safety):
+    for board in random_boards(
+        60, [(1, 4), (2, 2), (4, 3), (8, 6), (34, 4), (6, 18), (36, 18)], (0, 0.4), safety=safety
+    ):
         found, click, text = minewright.analyze(board), tuple(board.first_click), "".join(board.grid)
         with on_its_shape(board):
             grid = shapes.draw(
@@ -98,7 +98,9 @@ def test_stalls_across_windows_equal_the_plain_ones(shape):
 def test_a_classic_board_given_as_neighbours_measures_the_same(sizes):
     shape = resolve_shape(shapes.by_steps(*sizes[:2], KING), *sizes[:2])
     for seed in range(30):
-        terms = size(*sizes, seed=seed, logic="exact" if seed % 3 else None, method="repair" if seed % 15 == 1 else None)
+        terms = size(
+            *sizes, seed=seed, logic="exact" if seed % 3 else None, method="repair" if seed % 15 == 1 else None
+        )
         board = minewright.generate(**terms)
         expected = replace(minewright.analyze(board, include=["starts"]), zini=None, bbbv_percentile=None)
         assert minewright.analyze(replace(board, shape=shape), include=["starts"]) == expected
@@ -131,7 +133,9 @@ def test_odd_specs_are_met_whatever_the_thread_did_before():
 
 
 @pytest.mark.parametrize(
-    "terms", [size(36, 18, 220, logic="subset"), size(12, 12, 30, min_rating=15), size(12, 12, 30, max_bbbv=22)], ids=str
+    "terms",
+    [size(36, 18, 220, logic="subset"), size(12, 12, 30, min_rating=15), size(12, 12, 30, max_bbbv=22)],
+    ids=str,
 )
 def test_a_search_gives_the_same_board_however_it_is_sliced(terms):
     spec, search = resolve(**terms, shape=HEX, method="repair", seed=1), Search()

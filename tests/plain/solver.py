@@ -91,7 +91,9 @@ def grade(grid, click, tiers=TIERS):
 def _clues(view):
     covered = {cell for cell in cells_of(view) if at(view, cell) not in NUMBERS}
     numbers = set(cells_of(view)) - covered
-    return covered, [(covered.intersection(neighbours(view, cell)), int(at(view, cell), 36)) for cell in sorted(numbers)]
+    return covered, [
+        (covered.intersection(neighbours(view, cell)), int(at(view, cell), 36)) for cell in sorted(numbers)
+    ]
 
 
 def brute_force_chances(view, total):
