@@ -1,4 +1,4 @@
-"""How far repaired boards are from fair ones: against rejection on Expert and shapes, and against a long mix on dense boards.
+"""How far repaired boards are from fair ones: against rejection, and on dense boards against a long mix.
 
 Given a file name, it also draws repaired boards beside long-mixed ones.
 """

@@ -15,7 +15,7 @@ from minewright.engine.kernels.field import SIDE
 from minewright.engine.making.batches import batch_member
 from minewright.engine.making.kernels.check import measure_afresh
 from minewright.engine.measuring.simulation import simulate
-from minewright.engine.reasoning.kernels.deduce import EXACT
+from minewright.engine.reasoning.kernels.tiers import EXACT
 from minewright.engine.spec import resolve
 from minewright.engine.workspace import workspace
 from minewright.settings import Settings

@@ -12,8 +12,8 @@ from minewright.engine.measuring.kernels.stalls import StallCount
 from minewright.engine.measuring.kernels.survey import measure, play_out
 from minewright.engine.measuring.min_clicks import MinClicks
 from minewright.engine.measuring.percentiles import bbbv_percentile
-from minewright.engine.reasoning.kernels.deduce import GUESS, UNDECIDED
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
+from minewright.engine.reasoning.kernels.tiers import GUESS, UNDECIDED
 from minewright.engine.shape import highest_number
 from minewright.engine.workspace import TIER_CODES, workspace
 

@@ -21,7 +21,7 @@ from minewright.engine.measuring.kernels import survey
 from minewright.engine.measuring.kernels.stalls import StallCount
 from minewright.engine.playing.autoplay import AutoGame
 from minewright.engine.playing.kernels.autoplay import deal_board
-from minewright.engine.reasoning.kernels.deduce import GUESS, UNDECIDED
+from minewright.engine.reasoning.kernels.tiers import GUESS, UNDECIDED
 from minewright.engine.seeds import derived_seed, seed_key
 from minewright.engine.shape import MAX_NEIGHBOURS, Shape, highest_number
 from minewright.engine.spec import Logic, Safety, Spec
@@ -145,7 +145,7 @@ def play_block(
     key, in_block = _start_block(spec, boards, block)
     for number in range(start.game, in_block):
         deal_board(workspace().field, key, number)
-        game = AutoGame(spec.width, spec.height, spec.mines, start.seen if number == start.game else b"")
+        game = AutoGame(spec.width, spec.height, spec.mines, start.seen if number == start.game else b"", spec.shape)
         while game.playing:
             game.take_turn()
             if game.playing and must_stop():

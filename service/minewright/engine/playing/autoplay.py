@@ -7,6 +7,7 @@ from minewright.engine.playing.kernels.autoplay import LOST, PLAYING, WON, click
 from minewright.engine.reasoning.best_move import guess
 from minewright.engine.reasoning.chances import chances_of
 from minewright.engine.reasoning.strategy import STRONGEST, Strategy
+from minewright.engine.shape import Shape
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
 
@@ -14,8 +15,8 @@ from minewright.engine.workspace import workspace
 class AutoGame:
     """A game on the layout that this thread's workspace holds, from its first click or from an earlier `view`."""
 
-    def __init__(self, width: int, height: int, mines: int, seen: bytes = b"") -> None:
-        self._width, self._height, self._mines = width, height, mines
+    def __init__(self, width: int, height: int, mines: int, seen: bytes = b"", shape: Shape | None = None) -> None:
+        self._width, self._height, self._mines, self._shape = width, height, mines, shape
         self._field, self._shown = workspace().field, np.empty(width * height, np.uint8)
         self._status = click_first(self._field, self._shown)
         if seen:
@@ -23,7 +24,7 @@ class AutoGame:
 
     @property
     def view(self) -> View:
-        return View(self._width, self._height, self._shown.tobytes())
+        return View(self._width, self._height, self._shown.tobytes(), self._shape)
 
     @property
     def playing(self) -> bool:

@@ -6,8 +6,8 @@ from minewright.engine.kernels.layouts import put_board
 from minewright.engine.kernels.records import Box
 from minewright.engine.kernels.touching import count_around
 from minewright.engine.measuring.kernels.metrics import bbbv
-from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, SINGLE
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
+from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, SINGLE
 
 
 @entry

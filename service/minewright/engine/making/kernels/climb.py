@@ -17,9 +17,10 @@ from minewright.engine.making.kernels.draws import STEER_STAGE, below, pick, sta
 from minewright.engine.making.kernels.search import NO_MAX_BBBV
 from minewright.engine.measuring.kernels.metrics import bbbv
 from minewright.engine.measuring.kernels.stalls import ABOVE_CEILING, KINDS, POINTS, StallCount, rate
-from minewright.engine.reasoning.kernels.deduce import SINGLE, mark_numbers
+from minewright.engine.reasoning.kernels.deduce import mark_numbers
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS
+from minewright.engine.reasoning.kernels.tiers import SINGLE
 
 TOO_FAR = 1 << 30  # further from the spec than any board that logic clears
 

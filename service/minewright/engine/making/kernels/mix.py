@@ -23,10 +23,8 @@ from minewright.engine.kernels.field import (
 from minewright.engine.kernels.records import Box
 from minewright.engine.making.kernels.draws import MIX_STAGE, below, start_stream
 from minewright.engine.making.kernels.resume import note_blocks, save_checkpoint, still_solvable, wake_blocks
-from minewright.engine.reasoning.kernels.deduce import (
-    OVERLAP,
-    start_game,
-)
+from minewright.engine.reasoning.kernels.deduce import start_game
+from minewright.engine.reasoning.kernels.tiers import OVERLAP
 
 BLOCK_SIDE = 8
 MOVES_PER_ROUND = 48

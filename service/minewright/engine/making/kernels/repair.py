@@ -11,7 +11,8 @@ from minewright.engine.kernels.records import Box
 from minewright.engine.kernels.touching import select_near, wake_at
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import REPAIR_STAGE, pick, start_stream
-from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, OVERLAP, cleared, deduce, mark_numbers, start_game
+from minewright.engine.reasoning.kernels.deduce import cleared, deduce, mark_numbers, start_game
+from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, OVERLAP
 
 _FAIR_SAMPLE = 16
 

@@ -9,14 +9,9 @@ from minewright.engine.kernels.tile import Tile, around, has_cells, repeat
 from minewright.engine.kernels.touching import forget_work, list_around, wake_at
 from minewright.engine.kernels.windows import any_awake, inner, next_awake, square, view, wake
 from minewright.engine.reasoning.kernels import table_rules
-from minewright.engine.reasoning.kernels.deduce import (
-    OVERLAP,
-    SUBSET,
-    cleared,
-    has_coin_toss_in,
-    mark_proven,
-)
+from minewright.engine.reasoning.kernels.deduce import cleared, has_coin_toss_in, mark_proven
 from minewright.engine.reasoning.kernels.rules import proven_alone, proven_apart, proven_side_by_side
+from minewright.engine.reasoning.kernels.tiers import OVERLAP, SUBSET
 
 
 @kernel

@@ -15,21 +15,11 @@ from minewright.engine.kernels.tile import around, has_cells, repeat
 from minewright.engine.kernels.windows import inner, toggle, view, wake, wake_neighbours
 from minewright.engine.points import STALL_POINTS
 from minewright.engine.reasoning.kernels import table_rules
-from minewright.engine.reasoning.kernels.deduce import (
-    EXACT,
-    GUESS,
-    OVERLAP,
-    SINGLE,
-    SUBSET,
-    UNDECIDED,
-    cleared,
-    deduce,
-    has_coin_toss,
-    start_game,
-)
+from minewright.engine.reasoning.kernels.deduce import cleared, deduce, has_coin_toss, start_game
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.rules import proven_apart, proven_side_by_side
 from minewright.engine.reasoning.kernels.solve import BY_CLUES, BY_TOTAL, STEPS_PER_NODE, STUCK, count_once
+from minewright.engine.reasoning.kernels.tiers import EXACT, GUESS, OVERLAP, SINGLE, SUBSET, UNDECIDED
 
 # The kinds of turn beyond `single`, in the order in which they are tried.
 SUBSET_TURN, OVERLAP_TURN, CHAIN_TURN, COUNT_TURN = range(4)

@@ -11,7 +11,6 @@ from minewright.engine.kernels.touching import select_near
 from minewright.engine.kernels.windows import any_awake, inner, next_awake, view
 from minewright.engine.measuring.kernels.metrics import first_click_opens
 from minewright.engine.reasoning.kernels.deduce import (
-    EXACT,
     cleared,
     deduce_in_window,
     has_coin_toss,
@@ -20,6 +19,7 @@ from minewright.engine.reasoning.kernels.deduce import (
 )
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, STEPS_PER_NODE, STUCK, count_once
+from minewright.engine.reasoning.kernels.tiers import EXACT
 
 UNTRIED, START, NO_START = range(3)
 

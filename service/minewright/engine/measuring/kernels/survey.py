@@ -8,9 +8,9 @@ from minewright.engine.making.kernels.deal import deal
 from minewright.engine.measuring.kernels.metrics import count_numbers, count_patches, first_click_opens, mark_units
 from minewright.engine.measuring.kernels.stalls import NO_CEILING, StallCount, rate
 from minewright.engine.measuring.kernels.zini import ZiniGame, zini
-from minewright.engine.reasoning.kernels.deduce import EXACT, SINGLE
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
+from minewright.engine.reasoning.kernels.tiers import EXACT, SINGLE
 
 # The rows of a tally. TOTALS and HIGHEST_NUMBER are indexed by number, and GRADES by tier; the rest are histograms.
 BBBV, BBBV_NO_GUESS, OPENINGS, FIRST_CLICK_OPENS, TOTALS, HIGHEST_NUMBER, GRADES, RATING = range(8)

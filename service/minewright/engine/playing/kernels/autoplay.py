@@ -1,12 +1,13 @@
 """The board's side of a game that the engine plays against itself. Only these kernels know the layout."""
 
 from minewright.engine.kernels.compiling import entry, kernel
-from minewright.engine.kernels.field import SIDE, Field, has, has_at, list_cells, remove
+from minewright.engine.kernels.field import SIDE, Field, has, list_cells, remove
 from minewright.engine.kernels.records import Array, Box
-from minewright.engine.kernels.windows import wake_at
+from minewright.engine.kernels.touching import count_around, wake_at
 from minewright.engine.making.kernels.deal import deal
-from minewright.engine.reasoning.kernels.deduce import OVERLAP, cleared, deduce, mark_numbers, start_game
-from minewright.engine.reasoning.kernels.position import COVERED
+from minewright.engine.reasoning.kernels.deduce import cleared, deduce, mark_numbers, start_game
+from minewright.engine.reasoning.kernels.position import COVERED, HOLE
+from minewright.engine.reasoning.kernels.tiers import OVERLAP
 
 PLAYING, WON, LOST = range(3)
 
@@ -20,7 +21,7 @@ def deal_board(fields: Box, key: int, number: int) -> None:
 def click_first(fields: Box, view: Array) -> int:
     field: Field = fields[0]
     for index in range(field.width * field.height):
-        view[index] = COVERED
+        view[index] = COVERED if has(field.cells, index // field.width * SIDE + index % field.width) else HOLE
     start_game(field)
     return _play_by_rules(field, view)
 
@@ -48,8 +49,5 @@ def _play_by_rules(field: Field, view: Array) -> int:
     for listed in range(list_cells(field, field.choices)):
         row, col = field.pool[listed] // SIDE, field.pool[listed] % SIDE
         if view[row * field.width + col] == COVERED:
-            number = 0
-            for square in range(9):
-                number += has_at(field, field.mines, row + square // 3 - 1, col + square % 3 - 1)
-            view[row * field.width + col] = number
+            view[row * field.width + col] = count_around(field, field.mines, field.pool[listed])
     return PLAYING

@@ -17,7 +17,7 @@ from minewright.engine.kernels.windows import (
 )
 from minewright.engine.reasoning.kernels import table_rules
 from minewright.engine.reasoning.kernels.rules import coin_tosses, proven_alone, proven_apart, proven_side_by_side
-from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, EXACT, GUESS, OVERLAP, SINGLE, SUBSET, UNDECIDED  # noqa: F401
+from minewright.engine.reasoning.kernels.tiers import OVERLAP, SUBSET
 
 
 @inline

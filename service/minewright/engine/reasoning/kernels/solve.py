@@ -5,16 +5,7 @@ from minewright.engine.kernels.field import Field, count, has, list_cells, remov
 from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.touching import list_around, select_near, wake_all, wake_at
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
-from minewright.engine.reasoning.kernels.deduce import (
-    EXACT,
-    GUESS,
-    UNDECIDED,
-    cleared,
-    deduce,
-    has_coin_toss,
-    mark_numbers,
-    start_game,
-)
+from minewright.engine.reasoning.kernels.deduce import cleared, deduce, has_coin_toss, mark_numbers, start_game
 from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_MINE,
     CAN_BE_SAFE,
@@ -27,6 +18,7 @@ from minewright.engine.reasoning.kernels.frontier import (
     begin,
     find_unknown,
 )
+from minewright.engine.reasoning.kernels.tiers import EXACT, GUESS, UNDECIDED
 from minewright.engine.reasoning.kernels.weigh import count_with_total
 
 # What one board may spend on counting: about 0.2 s. Boards made at the `exact` tier depend on this figure.
