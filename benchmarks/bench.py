@@ -3,13 +3,8 @@
 Only the race with the last release can fail: every other figure depends on the processor.
 """
 
-import itertools
 import os
-import random
-import resource
-import shutil
 import statistics
-import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -20,15 +15,24 @@ from typing import Any
 import ms_toollib
 
 import minewright
-from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_release, bench_review
+from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_release, bench_review, bench_shapes
+from benchmarks.racing import (
+    TATHAM,
+    Timer,
+    duration,
+    generating,
+    no_guess_from_anywhere,
+    race,
+    seeds,
+    tatham,
+    tatham_version,
+    timed,
+)
 from minewright.engine.making.kernels.search import reject
 from minewright.engine.measuring.simulation import simulate
 from minewright.engine.spec import resolve
 from minewright.engine.warm import load_kernels
 from minewright.engine.workspace import workspace
-
-ROUNDS = 3
-TATHAM = shutil.which("sgt-mines", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/games")
 
 # width, height, mines, the peer's boards in a round, and ours
 _RACES = [
@@ -38,60 +42,6 @@ _RACES = [
     (30, 16, 240, 16, 100),
     (100, 100, 2500, 8, 50),
 ]
-
-Timer = Callable[[], float]  # seconds for one item
-_seeds = itertools.count()
-
-
-def timed(action: Callable[[], object], times: int, items: int = 1) -> float:
-    start = time.process_time()
-    for _ in range(times):
-        action()
-    return (time.process_time() - start) / times / items
-
-
-def generating(times: int, **spec: Any) -> Timer:
-    return partial(timed, lambda: minewright.generate(seed=next(_seeds), **spec), times)
-
-
-def no_guess_from_anywhere(times: int, width: int, height: int, mines: int) -> Timer:
-    """With a random first click, as players make and as Tatham's Mines draws."""
-    clicks = itertools.cycle([(random.randrange(height), random.randrange(width)) for _ in range(times)])
-
-    def generate() -> object:
-        return minewright.generate(
-            width=width, height=height, mines=mines, no_guess=True, first_click=next(clicks), seed=next(_seeds)
-        )
-
-    return partial(timed, generate, times)
-
-
-def tatham(size: str, boards: int) -> float:
-    """Its start-up, as timed on one tiny board, is taken off."""
-    return (_run_tatham(size, boards) - _run_tatham("4x4n1", 1)) / boards
-
-
-def tatham_version() -> str:
-    """Named beside each ratio, because newer versions are several times as fast."""
-    said = subprocess.run([str(TATHAM), "--version"], capture_output=True, text=True, check=True).stdout
-    return f"Tatham's Mines {said.partition('Version ')[2][:8]}"
-
-
-def _run_tatham(size: str, boards: int) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([str(TATHAM), "--generate", str(boards), size], stdout=subprocess.DEVNULL, check=True, timeout=300)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def race(name: str, ours: Timer, peer_name: str, peer: Timer) -> None:
-    rounds = [(ours(), peer()) for _ in range(ROUNDS)]
-    mine, theirs = (statistics.mean(times) for times in zip(*rounds, strict=True))
-    print(f"{name:34}{duration(mine):>10}  {peer_name:34}{duration(theirs):>10}{theirs / mine:8.1f}×")
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1e6:.3g} µs" if seconds < 0.000999 else f"{seconds * 1e3:.3g} ms"
 
 
 def race_generators() -> None:
@@ -113,7 +63,7 @@ def race_dealing() -> None:
 
     def ours() -> None:
         space.take_spec(resolve("expert", min_bbbv=1, max_bbbv=1))
-        assert reject(space.field, space.counter, next(_seeds), 0, boards, 1 << 62)[1] == boards
+        assert reject(space.field, space.counter, next(seeds), 0, boards, 1 << 62)[1] == boards
 
     theirs = partial(timed, lambda: ms_toollib.cal_bbbv(ms_toollib.laymine_op(16, 30, 99, 8, 15)), 10_000)
     race("deal and 3BV, Expert", partial(timed, ours, 1, boards), "ms_toollib laymine_op, cal_bbbv", theirs)
@@ -124,7 +74,7 @@ def mid_game_positions(count: int) -> tuple[list[list[str]], list[list[str]]]:
     stuck: list[list[str]] = []
     hard: list[list[str]] = []
     while len(stuck) < count:
-        grid = minewright.generate("expert", seed=f"position {next(_seeds)}").grid
+        grid = minewright.generate("expert", seed=f"position {next(seeds)}").grid
         shown, safe = [["?"] * 30 for _ in range(16)], [minewright.Cell(8, 15)]
         while safe:
             for row, col in safe:
@@ -194,7 +144,7 @@ def main() -> None:
     race_dealing()
     race_hints()
     report_hard_specs()
-    for part in (bench_rating, bench_review, bench_play, bench_clicks):
+    for part in (bench_rating, bench_shapes, bench_review, bench_play, bench_clicks):
         run_part(part)
     sys.exit(0 if bench_release.main() else "Slower than the last release.")
 

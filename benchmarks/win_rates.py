@@ -19,12 +19,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from minewright.engine.board import Board
-from minewright.engine.cell import Cell, neighbours
+from minewright.engine.cell import Cell
 from minewright.engine.measuring.simulation import Z_95, wilson
 from minewright.engine.playing.autoplay import AutoGame
 from minewright.engine.reasoning.chances import chances_of
 from minewright.engine.reasoning.kernels import traits
 from minewright.engine.reasoning.strategy import STRONGEST, Strategy
+from minewright.engine.shape import geometry
 from minewright.engine.spec import PRESETS
 from minewright.engine.workspace import workspace
 
@@ -66,7 +67,8 @@ def deals(setting: str, seed: str) -> Iterator[Board]:
     """Uniform off the start, as the peers deal. The `cell` rule would move a mine to the top left instead."""
     (width, height, mines), (click, opening) = PRESETS[setting.partition("-")[0]], SETTINGS[setting]
     start, draw = click.row * width + click.col, random.Random(f"{seed}/{setting}")
-    allowed = sorted(set(range(width * height)) - {start, *(neighbours(start, width, height) if opening else ())})
+    around = geometry(None, width, height).neighbours(start) if opening else []
+    allowed = sorted(set(range(width * height)) - {start, *around})
     while True:
         layout = bytearray(width * height)
         for cell in draw.sample(allowed, mines):

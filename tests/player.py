@@ -4,7 +4,7 @@ import random
 
 import minewright
 from minewright.engine.board import Board
-from minewright.engine.cell import Cell, neighbours
+from minewright.engine.cell import Cell
 from minewright.engine.playing.game import Game
 from minewright.engine.reasoning.hints import Hint
 
@@ -24,7 +24,7 @@ def play(board: Board, seed: int, slips: float = 0, flagging: bool = True) -> Ga
 
 def _around(game: Game, cell: Cell) -> dict[Cell, str]:
     width, shown = game.board.width, "".join(game.view)
-    near = neighbours(cell.row * width + cell.col, width, game.board.height)
+    near = game.board.geometry.neighbours(cell.row * width + cell.col)
     return {Cell(*divmod(index, width)): shown[index] for index in near}
 
 

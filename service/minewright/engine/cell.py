@@ -52,13 +52,3 @@ def _plain(number: Any) -> Any:
 def all_cells(width: int, height: int) -> tuple[Cell, ...]:
     """Every cell in row-major order. Looking a cell up here is several times cheaper than making it."""
     return tuple(Cell(row, col) for row in range(height) for col in range(width))
-
-
-def neighbours(index: int, width: int, height: int) -> list[int]:
-    """The cells that touch a cell, all as row-major indexes. Outside the kernels, only this knows the grid's shape."""
-    row, col = divmod(index, width)
-    if 0 < row < height - 1 and 0 < col < width - 1:
-        above, below = index - width, index + width
-        return [above - 1, above, above + 1, index - 1, index + 1, below - 1, below, below + 1]
-    rows, cols = range(max(row - 1, 0), min(row + 2, height)), range(max(col - 1, 0), min(col + 2, width))
-    return [near for near_row in rows for near_col in cols if (near := near_row * width + near_col) != index]

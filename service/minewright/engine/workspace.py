@@ -14,9 +14,9 @@ from minewright.engine.kernels.tables import ShapedField, link_cells
 from minewright.engine.kernels.writing import MAX_CELL_BYTES, ROW_SEPARATOR, write_board
 from minewright.engine.making.kernels.search import NO_MAX_BBBV
 from minewright.engine.measuring.kernels.zini import ZiniGame
-from minewright.engine.reasoning.kernels.deduce import ANY_LOGIC, SINGLE
 from minewright.engine.reasoning.kernels.frontier import LayoutCounter
 from minewright.engine.reasoning.kernels.position import Position
+from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, SINGLE
 from minewright.engine.shape import MAX_NEIGHBOURS, Geometry, Shape, geometry
 from minewright.engine.spec import TIERS, Logic, Spec
 

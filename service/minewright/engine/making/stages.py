@@ -23,6 +23,7 @@ _SHAPED_TRIAL_CELLS = 200_000  # about as long as a repair of Expert's size take
 _MAX_TRIAL_DEALS = 4096
 _REPAIR_PASSES = 200
 _MIX_CELLS = 60_000_000  # each round of mixing solves the whole board once
+_SHAPED_MIX_CELLS = 7_500_000  # a shape's solves are slower
 _CLIMB_MOVES_PER_CELL = 400
 _WANDER_MOVES_PER_MINE = 8
 _WANDER_CELLS = 4_000_000  # each of those moves solves the whole board, so large boards get fewer
@@ -72,7 +73,7 @@ def _mix_rounds(spec: Spec) -> int:
     mines = movable_mines(spec)
     effort = 2 if 4 * spec.mines <= spec.cells else 4 if 8 * spec.mines <= 3 * spec.cells else 16
     moves = effort * max(3 * mines // 2, min(4 * mines, 2500))
-    return min(-(-moves // MOVES_PER_ROUND), _MIX_CELLS // spec.cells)
+    return min(-(-moves // MOVES_PER_ROUND), (_MIX_CELLS if spec.shape is None else _SHAPED_MIX_CELLS) // spec.cells)
 
 
 def _wander_moves(spec: Spec) -> int:
