@@ -79,8 +79,10 @@ class Kernels:
 
 
 def _stages_of_task(task: Task) -> Collection[str]:
-    if not isinstance(task, BoardTask) or task.include or task.spec.is_rated or task.spec.shape is not None:
+    if not isinstance(task, BoardTask) or task.include or task.spec.is_rated:
         return STAGES
     spec = task.spec
+    if spec.shape is not None:
+        return (*FIRST_STAGES, "shaped boards", "dense shaped boards")
     only_deals = spec.is_preset and spec.method != "repair" and not spec.min_logic and not spec.has_bbbv_range
     return FIRST_STAGES if only_deals else (*FIRST_STAGES, "dense boards")

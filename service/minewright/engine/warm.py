@@ -19,6 +19,8 @@ from minewright.engine.spec import resolve
 from minewright.engine.view import view_from_rows
 from minewright.engine.workspace import workspace
 
+_HEX = Shape("hex")
+
 
 def _first_board() -> None:
     find_board(resolve("beginner", no_guess=True, seed="warm"))
@@ -30,13 +32,17 @@ def _first_analysis() -> None:
     workspace().grid(board.width, board.height, board.layout)
 
 
-def _dense_boards() -> None:
-    find_board(resolve("beginner", no_guess=True, method="repair", seed="warm"))
-    resolve_doubt(resolve(width=4, height=4, mines=1), Doubt(), 1000)
+def _shaped_boards() -> None:
+    analyze(find_board(resolve("beginner", no_guess=True, shape=_HEX, seed="warm")))
 
 
-def _rated_boards() -> None:
-    find_extras(find_board(resolve("beginner", min_rating=1, method="repair", seed="warm")), ("starts",))
+def _dense_boards(shape: Shape | None = None) -> None:
+    find_board(resolve("beginner", no_guess=True, method="repair", shape=shape, seed="warm"))
+    resolve_doubt(resolve(width=4, height=4, mines=1, shape=shape), Doubt(), 1000)
+
+
+def _rated_boards(shape: Shape | None = None) -> None:
+    find_extras(find_board(resolve("beginner", min_rating=1, method="repair", shape=shape, seed="warm")), ("starts",))
 
 
 def _hints() -> None:
@@ -64,6 +70,10 @@ def _simulations() -> None:
     simulate(resolve("beginner", no_guess=True, seed="warm"), 1)
 
 
+def _shaped_simulations() -> None:
+    simulate(resolve("beginner", no_guess=True, safety="cell", shape=_HEX, seed="warm"), 4, play=True)
+
+
 def _puzzles(shape: Shape | None = None) -> None:
     for min_rating in (None, 0 if shape else 14):  # 14 is high enough to need mines moved
         find_puzzle(resolve_puzzle(PuzzleRequest(shape=shape, min_rating=min_rating, logic="overlap", seed="warm")))
@@ -78,7 +88,11 @@ STAGES: dict[str, Callable[[], object]] = {
     "dense boards": _dense_boards,
     "rated boards": _rated_boards,
     "simulations": _simulations,
-    "shaped puzzles": lambda: _puzzles(Shape("hex")),
+    "shaped boards": _shaped_boards,
+    "dense shaped boards": lambda: _dense_boards(_HEX),
+    "rated shaped boards": lambda: _rated_boards(_HEX),
+    "shaped simulations": _shaped_simulations,
+    "shaped puzzles": lambda: _puzzles(_HEX),
     "puzzles": _puzzles,
     "fewest clicks": _fewest_clicks,
     "best moves": _best_moves,
