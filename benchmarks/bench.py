@@ -15,7 +15,16 @@ from typing import Any
 import ms_toollib
 
 import minewright
-from benchmarks import bench_clicks, bench_limits, bench_play, bench_rating, bench_release, bench_review, bench_shapes
+from benchmarks import (
+    bench_clicks,
+    bench_limits,
+    bench_play,
+    bench_puzzles,
+    bench_rating,
+    bench_release,
+    bench_review,
+    bench_shapes,
+)
 from benchmarks.racing import (
     TATHAM,
     Timer,
@@ -144,7 +153,7 @@ def main() -> None:
     race_dealing()
     race_hints()
     report_hard_specs()
-    for part in (bench_rating, bench_shapes, bench_review, bench_play, bench_clicks):
+    for part in (bench_rating, bench_shapes, bench_puzzles, bench_review, bench_play, bench_clicks):
         run_part(part)
     sys.exit(0 if bench_release.main() else "Slower than the last release.")
 

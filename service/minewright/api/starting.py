@@ -12,7 +12,7 @@ from minewright.engine.compiler import Compiler
 from minewright.engine.warm import FIRST_STAGES, STAGES
 from minewright.errors import ServiceError
 from minewright.jobs.tasks.base import Task
-from minewright.jobs.tasks.boards import BoardTask
+from minewright.jobs.tasks.boards import SearchTask
 
 _LONGEST_WAIT_SECONDS = 300
 _POLL_SECONDS = 0.05
@@ -21,12 +21,17 @@ _STAGES_OF_ROUTE = {
     "presets": (),
     "jobs": (),
     "series": (),
+    "results": (),
+    "shapes": (),
+    "pictures": (),
     "boards": FIRST_STAGES,
     "daily": FIRST_STAGES,
     "games": (*FIRST_STAGES, "hints", "games"),
     "races": (*FIRST_STAGES, "hints", "games"),
-    "results": (),
+    "hints": ("hints", "best moves"),
+    "puzzles": ("hints", "puzzles", "shaped puzzles"),
 }
+_NEED_ONLY_THEIR_ROUTES = ("hint", "puzzle", "puzzle_analysis")  # kinds of task
 
 
 class Kernels:
@@ -79,7 +84,9 @@ class Kernels:
 
 
 def _stages_of_task(task: Task) -> Collection[str]:
-    if not isinstance(task, BoardTask) or task.include or task.spec.is_rated:
+    if task.kind in _NEED_ONLY_THEIR_ROUTES:
+        return ()
+    if not isinstance(task, SearchTask) or getattr(task, "include", ()) or task.spec.is_rated:
         return STAGES
     spec = task.spec
     if spec.shape is not None:
