@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
+from itertools import count
 
 from litestar import Litestar
 from litestar.datastructures import State
@@ -25,6 +26,7 @@ from minewright.games.store import Store
 from minewright.games.upkeep import look_at_due_games
 
 _UPKEEP_SECONDS = 0.25
+_ROUNDS_A_COUNT = 8
 _GAMES = Gauge("minewright_games", "Games and races in the store.", multiprocess_mode="livemostrecent")
 _ROOM = Gauge("minewright_games_room", "What is free of MINEWRIGHT_MAX_GAMES.", multiprocess_mode="livemostrecent")
 
@@ -71,12 +73,13 @@ async def hold_games(app: Litestar) -> AsyncIterator[None]:
 
 async def _keep_up(state: State) -> None:
     storage, call = state.games.storage, charged_to("server", state)
-    while True:
+    for round_number in count():
         await asyncio.sleep(_UPKEEP_SECONDS)
         with suppress(ServiceError):
             while not state.kernels.missing and await look_at_due_games(storage, call):
                 pass
-        await update_gauges(storage.store)
+        if round_number % _ROUNDS_A_COUNT == 0:
+            await update_gauges(storage.store)  # which also forgets games that have expired
 
 
 async def _end_streams_on_stopping(state: State) -> None:

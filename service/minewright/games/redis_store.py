@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from hashlib import sha1
 from importlib.resources import files
 from itertools import chain
 from typing import Any
+
+from redis.exceptions import NoScriptError
 
 from minewright.errors import ServiceError
 from minewright.games import store
@@ -14,6 +17,7 @@ from minewright.schemas.games import RESULTS_AT_ONCE
 
 _PREFIX = "minewright:games:v1:"
 _SCRIPT = files(__package__).joinpath("redis_store.lua").read_text("utf-8")
+_SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 
 
 class RedisStore:
@@ -69,7 +73,10 @@ class RedisStore:
     async def _call(self, function: str, *arguments: Any) -> Any:
         with _reaching_redis():
             async with self._connection.client() as redis:
-                return await redis.eval(_SCRIPT, 0, function, *arguments)
+                try:
+                    return await redis.evalsha(_SCRIPT_SHA, 0, function, *arguments)
+                except NoScriptError:
+                    return await redis.eval(_SCRIPT, 0, function, *arguments)
 
 
 @contextmanager

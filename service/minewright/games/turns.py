@@ -107,14 +107,14 @@ class Playing:
         self._useful_moves = record.useful_moves
         self.game = record.resume(guesses)
 
-    def advance(self, seconds: float = math.inf) -> bool:
-        """Play at least one move, and more for about this much processor time. True once none is left to play."""
-        stop_at = time.thread_time() + seconds
+    def advance(self, seconds: float | None = None) -> bool:
+        """Play the moves, or at least one and as many as fit in this much processor time. True once none is left."""
+        stop_at = None if seconds is None else time.thread_time() + seconds
         for move in self._moves:
             self._useful_moves += self.game.push_checked(move) and move.action != "flag"
             if self.game.status != "playing":
                 break
-            if seconds < math.inf and time.thread_time() > stop_at:
+            if stop_at is not None and time.thread_time() > stop_at:
                 return False
         return True
 
