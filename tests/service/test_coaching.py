@@ -111,3 +111,12 @@ def test_the_hint_and_patterns_commands():
     printed = run_cli("patterns", "1-2", "--seed", "a", "--format", "json")
     assert json.loads(printed.stdout) == as_json(pattern("1-2", seed="a"))
     assert b"1-2-1" in run_cli("patterns", "9-9").stderr
+
+
+def test_the_commands_take_shapes_facts_and_lives():
+    text = run_cli("hint", "-", "--no-total", "--tiling", "hex", stdin=b"1K?\n?S?").stdout.decode()
+    assert "1 K ?" in text and "S s ?" in text and "its other undecided cell is safe" in text
+    moves = [{"action": "reveal", "row": row, "col": col} for row, col in ((0, 1), (1, 1), (0, 2))]
+    game = {"board": ["..*", ".*-"], "shape": {"mask": ["###", "##-"]}, "moves": moves, "lives": 2}
+    text = run_cli("review", "-", stdin=json.dumps(game).encode()).stdout.decode()
+    assert text.count("forced guess, hit a mine") == 2 and "K -" in text

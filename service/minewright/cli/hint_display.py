@@ -7,10 +7,11 @@ from rich.text import Text
 from minewright.cli.terminal import console
 from minewright.engine.cell import Cell
 from minewright.engine.reasoning.hints import Hint
-from minewright.engine.view import FLAGGED, SYMBOLS, View
+from minewright.engine.view import FLAGGED, KNOWN_MINE, KNOWN_SAFE, SYMBOLS, View
 from minewright.formats.svg import BACKGROUND, FIRST_CLICK, MINE_BACKGROUND, NUMBER_COLOURS
 
 _VIEW_SYMBOLS = "·" + SYMBOLS[1:].replace("S", "s")  # a capital S is what the hint finds
+_FACTS = {KNOWN_MINE: "K known mine", KNOWN_SAFE: "s known to be safe"}
 # Each mark has a symbol as well as a colour, so that it survives a pipe.
 _MARKS = {
     "S": ("safe", "#8fd694"),
@@ -65,7 +66,9 @@ def _show_position(view: View, marks: Mapping[Cell, str], clues: set[Cell]) -> N
             colour = NUMBER_COLOURS.get(symbol, "#999999" if symbol == "·" else "#000000")
             line.append(f"{symbol} ", f"bold {colour} on {_MARKS[symbol][1] if symbol in _MARKS else plain}")
         console.print(line)
-    if key := [f"{symbol} {name}" for symbol, (name, _) in _MARKS.items() if symbol in marks.values()]:
+    key = [f"{symbol} {name}" for symbol, (name, _) in _MARKS.items() if symbol in marks.values()]
+    key += [name for code, name in _FACTS.items() if code in view.cells]
+    if key:
         console.print("    " + "; ".join(key), style="dim")
 
 

@@ -40,6 +40,8 @@ class HintTask(Task, tag="hint"):
         # The searches behind `cell` and `best_move` have budgets of their own, too large for the event loop.
         if self.cell or self.best_move or len(self.view.cells) > INLINE_CELLS // 2:
             return None
+        if self.view.shape and self.view.shape.neighbours:  # with up to 26 neighbours, a node costs many times more
+            return None
         try:
             return msgspec.json.encode(hint(self.view, self.mines, _INLINE_NODES, puzzle=self.puzzle))
         except TooComplex:
