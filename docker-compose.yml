@@ -48,8 +48,9 @@ services:
 
   redis:
     image: redis:8-alpine
-    # Games live here, so Redis keeps a log on disk and evicts nothing.
-    command: [redis-server, --save, "", --appendonly, "yes", --maxmemory, 768mb, --maxmemory-policy, noeviction]
+    # Games live here, so Redis keeps a log on disk and evicts nothing. Its limit is what 100,000 games and the
+    # jobs take at worst.
+    command: [redis-server, --save, "", --appendonly, "yes", --maxmemory, 2304mb, --maxmemory-policy, noeviction]
     volumes: ["redis:/data"]
     user: redis
     read_only: true

@@ -12,7 +12,7 @@ from minewright.engine.compiler import Compiler
 from minewright.engine.warm import FIRST_STAGES, STAGES
 from minewright.errors import ServiceError
 from minewright.jobs.tasks.base import Task
-from minewright.jobs.tasks.boards import SearchTask
+from minewright.jobs.tasks.boards import BoardTask, SearchTask
 
 _LONGEST_WAIT_SECONDS = 300
 _POLL_SECONDS = 0.05
@@ -86,7 +86,7 @@ class Kernels:
 def _stages_of_task(task: Task) -> Collection[str]:
     if task.kind in _NEED_ONLY_THEIR_ROUTES:
         return ()
-    if not isinstance(task, SearchTask) or getattr(task, "include", ()) or task.spec.is_rated:
+    if not isinstance(task, SearchTask) or task.spec.is_rated or (isinstance(task, BoardTask) and task.include):
         return STAGES
     spec = task.spec
     if spec.shape is not None:
