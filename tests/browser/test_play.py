@@ -36,6 +36,12 @@ def test_each_difficulty_deals_a_harder_board(visit, embedded):
         says(page, f"rating {analysis['rating']}", "#facts")
 
 
+def test_hexagons_are_asked_for_half_the_rating(visit, embedded):
+    page = visit("#mode=no_guess&size=beginner&level=hard&shape=hex")
+    says(page, "min_rating: 3", "#call")
+    assert deal(page, embedded)["analysis"]["rating"] >= 3
+
+
 def test_a_board_with_a_fixed_start_begins_nowhere_else(visit, small):
     page = visit(link(small))
     cell(page, small["mine_cells"][0]).click()

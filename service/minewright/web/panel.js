@@ -32,7 +32,9 @@ export function say(text, more = [], tone = "") {
 
 /** A passing remark, above whatever the panel says. With nothing to say, it is cleared. */
 export function notify(...content) {
+  const hadFocus = byId("notice").contains(document.activeElement);
   fill(byId("notice"), ...content);
+  if (hadFocus) byId("board").focus({preventScroll: true});
   if (content.length) byId("panel").scrollTop = 0;
 }
 

@@ -144,7 +144,10 @@ class Lesson {
     );
     if (chance === 0 || chance === 1) {
       const light = (marks, focus) => this.#light(marks, focus);
-      const {body, begin} = describeHint(await hintFor(view, {cell}), light, {lesson: this.#name, played: [cell]});
+      const {body, begin} = describeHint(await hintFor(view, {cell}), light, {
+        lesson: this.#name,
+        own: {played: [cell]},
+      });
       say(
         chance ? "That cell is a mine." : "That cell is safe, but not by this pattern alone.",
         [...body, retry],
@@ -155,7 +158,7 @@ class Lesson {
     const marks = {...(await layoutWith(cell, view, this.#step.clues, geometry, hintFor)), played: [cell]};
     const reason = make(
       "p.step",
-      "Here is one way for the mines to lie that fits the numbers. It has a mine on your cell.",
+      "Here is one way for the mines to lie that fits the lit numbers. It has a mine on your cell.",
     );
     say("That cell could be a mine.", [reason, legend(marks), retry], "lost");
     this.#light(marks, [cell, ...marks.supposed]);

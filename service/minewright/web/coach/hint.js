@@ -9,10 +9,10 @@ import {button} from "../panel.js";
  * Gives the `headline` and `body` to put in the panel. Once they are there, `begin()` lights the conclusion, and
  * returns its cell. `light(marks, focus)` is called with each step's marks, and the cells that should be in view.
  * A step links to the lesson on its pattern, unless that is the `lesson` being taken.
- * `played` is the move under review. In a game that `isForgiving`, a forced guess runs no risk.
+ * `own` has marks for the player's own move. In a game that `isForgiving`, a forced guess runs no risk.
  */
-export function describeHint(hint, light, {lesson = null, played = [], isForgiving = false} = {}) {
-  if (hint.steps.length) return describeProof(hint, light, lesson, played);
+export function describeHint(hint, light, {lesson = null, own = {}, isForgiving = false} = {}) {
+  if (hint.steps.length) return describeProof(hint, light, lesson, own);
   return describeGuess(hint, light, isForgiving);
 }
 
@@ -37,7 +37,7 @@ function describeGuess({best_move, best_guess, probabilities, safe, wrong_flags}
   return {headline: "No cell is certain, so you have to guess.", body: [make("p.step", text), legend(marks)], begin};
 }
 
-function describeProof(hint, light, lesson, played) {
+function describeProof(hint, light, lesson, own) {
   const {steps} = hint;
   const last = steps.at(-1);
   const [sentence, key, place] = [make("p.step"), make("div"), make("span")];
@@ -50,7 +50,7 @@ function describeProof(hint, light, lesson, played) {
     shown = index;
     const {text, clues, safe, mined, pattern} = steps[index];
     const minedSoFar = steps.slice(0, index + 1).flatMap((step) => step.mined);
-    const marks = {"clue": clues, safe, "mined": minedSoFar, "wrong-flag": hint.wrong_flags, played};
+    const marks = {"clue": clues, safe, "mined": minedSoFar, "wrong-flag": hint.wrong_flags, ...own};
     fill(
       sentence,
       unbroken(text),
@@ -61,7 +61,7 @@ function describeProof(hint, light, lesson, played) {
     // A disabled button would drop the keyboard's focus.
     back.ariaDisabled = index === 0;
     on.ariaDisabled = index === steps.length - 1;
-    light(marks, [...(safe.length ? safe : mined).slice(0, 1), ...clues, ...safe, ...mined, ...played]);
+    light(marks, [...(safe.length ? safe : mined).slice(0, 1), ...clues, ...safe, ...mined, ...(own.played ?? [])]);
   }
 
   const begin = () => {

@@ -78,12 +78,10 @@ export async function showReview(address, signal) {
       const more = {shape: board.shape, best_move: true};
       const hint = (isFatal && review.lesson) || (await ask((api) => api.hint(view, board.mines, more), moveSignal));
       const light = (marks, focus) => {
-        draw({view, marks: {...marks, ...own}, chances: hint.steps.length ? null : hint.probabilities});
+        draw({view, marks, chances: hint.steps.length ? null : hint.probabilities});
         bringIntoView(focus);
       };
-      const {body, begin} = hint.steps.length
-        ? describeHint(hint, light, {played: [move]})
-        : compareGuess(hint, own, light);
+      const {body, begin} = hint.steps.length ? describeHint(hint, light, {own}) : compareGuess(hint, own, light);
       tell(move.action === "chord" && hint.steps.length > 0 && make("p", hint.text), ...body);
       begin();
     } catch (error) {

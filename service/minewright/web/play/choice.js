@@ -137,7 +137,10 @@ export function specOf(choice) {
   const {shape, ...size} = boardOf(choice);
   const spec = {...(isPreset && !shape?.mask ? {difficulty: choice.size} : size), ...(shape && {shape})};
   if (choice.mode === "forgiving") return {...spec, guesses: "forgive"};
-  return choice.mode === "no_guess" ? {...spec, ...LEVELS[choice.level].spec(size.mines, isPreset)} : spec;
+  if (choice.mode !== "no_guess") return spec;
+  const terms = LEVELS[choice.level].spec(size.mines, isPreset);
+  terms.min_rating &&= Math.round(terms.min_rating * (SHAPES[choice.shape].ratingShare ?? 1));
+  return {...spec, ...terms};
 }
 
 /** A handler for a request's refusal, which says what to change where no such board was found. */

@@ -6,7 +6,7 @@ import {bringIntoView, draw, moveCursor, resize} from "../board/grid.js";
 import {onIntent} from "../board/input.js";
 import {finalPicture, FLAG, isOpen, isSame, KNOWN_MINE, tally} from "../board/rules.js";
 import {byId, fill, make, onKeys} from "../dom.js";
-import {caption, notify, reporting, say} from "../panel.js";
+import {actions, button, caption, notify, reporting, say} from "../panel.js";
 import {onSavedElsewhere, recallGame, remember, rememberGame} from "../saved.js";
 import {leadTabTo, showTab} from "../tabs.js";
 import {Assistant} from "./assistant.js";
@@ -75,7 +75,7 @@ class GameScreen {
     const [game, signal] = [this.#game, this.#signal];
     const press = reporting(() => this.#mainAction.action());
     byId("new-game").addEventListener("click", press, {signal});
-    onKeys({n: () => this.#mainAction.isFinal || byId("new-game").click()}, signal);
+    onKeys({n: () => byId("new-game").click()}, signal);
     const act = reporting((intent, cell) => this.#act(intent, cell));
     if (!this.#setup.isWatched) onIntent(act, signal);
     game.addEventListener("change", () => this.#changed(), {signal});
@@ -105,10 +105,10 @@ class GameScreen {
     return this.#setup.savedAs ?? this.#setup.link();
   }
 
-  /** What the first button under the board does. One that `isFinal` has no key, as it cannot be taken back. */
+  /** What the first button under the board does. */
   get #mainAction() {
     const {game, choice, day, race, isRanked, isTogether} = this.#setup;
-    if (race && !game.ending) return {label: "Give up", action: () => game.resign(), isFinal: true};
+    if (race && !game.ending) return {label: "Give up", action: () => this.#offerToResign()};
     if (race) return {label: "New race", action: () => startRace(choice, this.#signal)};
     if (isTogether) return {label: "New game", action: () => startTogether(choice, this.#signal)};
     if (day) return isRanked ? {label: "New game"} : {label: "Start over", action: () => this.#startOver()};
@@ -241,6 +241,17 @@ class GameScreen {
   #catchUp() {
     const [game, record] = [this.#game, recallGame(this.#savedAs)];
     if (game instanceof LocalGame && record && (record.moves ?? []).length !== game.moves.length) game.resume(record);
+  }
+
+  /** It cannot be taken back, and its button is just under the board. */
+  #offerToResign() {
+    const resign = () => this.#game.resign().then(() => notify());
+    notify(
+      actions(
+        button("Yes, give up", resign),
+        button("Play on", () => notify()),
+      ),
+    );
   }
 
   #newGame() {

@@ -1,8 +1,9 @@
 // The shapes on offer. Each gives the API's `shape` for a board of some size.
+// `ratingShare` scales the rating that a difficulty asks for, where cells share too few neighbours to reach it.
 
 export const SHAPES = {
   square: {title: "Squares", of: () => null},
-  hex: {title: "Hexagons", about: "Each cell touches six others.", of: () => ({tiling: "hex"})},
+  hex: {title: "Hexagons", about: "Each cell touches six others.", ratingShare: 0.5, of: () => ({tiling: "hex"})},
   triangle: {
     title: "Triangles",
     about: "Each cell touches twelve others: all that share a corner with it.",
