@@ -126,6 +126,17 @@ def test_back_returns_to_the_game_that_a_new_one_replaced(visit, small):
         assert view(page) == before
 
 
+def test_a_screen_that_is_being_left_does_not_rename_the_next(visit):
+    leave = """async () => {
+      const {rename} = await import("./static/address.js");
+      location.hash = "#learn=1-2&example=1";
+      rename("#mode=classic");
+    }"""
+    page = visit()
+    page.evaluate(leave)
+    says(page, "The 1-2 pattern", "#title")
+
+
 def test_a_game_that_the_server_holds_survives_a_reload(visit):
     page = visit("#mode=forgiving&size=expert")
     cell(page, (4, 4)).click()

@@ -15,9 +15,14 @@ export function linkTo(fields) {
   return `#${new URLSearchParams(Object.entries(fields).filter(([, value]) => value != null))}`;
 }
 
-/** Gives what is already on screen its name. */
+let shown = location.hash;
+addEventListener("hashchange", () => (shown = location.hash));
+
+/** Gives what is already on screen its name. Back changes the address before it says so, and that is left alone. */
 export function rename(link) {
-  if (link !== location.hash) history.replaceState(null, "", link);
+  if (location.hash !== shown || link === shown) return;
+  history.replaceState(null, "", link);
+  shown = location.hash;
 }
 
 /** Shows what `link` names, even if that is the present address. With `replace`, Back skips what is being left. */
