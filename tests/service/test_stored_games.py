@@ -9,20 +9,25 @@ import msgspec
 import pytest
 
 from minewright.daily import Calendar
+from minewright.daily.bodies import read_summary
+from minewright.engine.making.search import find_board
 from minewright.engine.playing.game import Game
 from minewright.errors import ServiceError
 from minewright.games import sqlite_file, storage, turns
 from minewright.games.events import GameEvents
 from minewright.games.new_games import NewGames
+from minewright.games.races import Races
 from minewright.games.record import Record, decode
 from minewright.games.service import Games
 from minewright.games.sqlite_store import SqliteStore
 from minewright.games.storage import Storage
 from minewright.games.store import FIRST_CURSOR, Write
 from minewright.games.upkeep import look_at_due_games
+from minewright.schemas.boards import board_json
 from minewright.schemas.games import GameRequest, MovesRequest
+from minewright.schemas.races import RaceRequest, SeatRequest
 from minewright.settings import Settings
-from tests.service.playing import as_moves
+from tests.service.playing import as_moves, seconds_of, start_cell
 from tests.service.test_games import MINE, SEEDED
 from tests.support import data, run_cli
 
@@ -35,8 +40,13 @@ class Replica:
     client = "a test"
 
     def __init__(self, folder):
-        self.store = SqliteStore(folder, max_slots=1)
-        self.games = Games(Storage(self.store), NewGames(Calendar(Settings()), None), has_keys=False)
+        self.store, self.calendar = SqliteStore(folder, max_slots=1), Calendar(Settings())
+        new_games = NewGames(self.calendar, self.daily_board)
+        self.games = Games(Storage(self.store), new_games, has_keys=False)
+        self.races = Races(self.games, new_games)
+
+    async def daily_board(self, day, client):
+        return read_summary(board_json(find_board(self.calendar.spec(day))))
 
     async def result(self, task):
         return task.run_slice(b"").output
@@ -54,6 +64,9 @@ class Replica:
 
     def send(self, game_id, after, *moves):
         return self.request(game_id, {"after": after, "moves": as_moves(*moves)})
+
+    def resign(self, game_id):
+        return json.loads(asyncio.run(self.games.resign(game_id, self, False)))
 
     def show(self, game_id):
         return json.loads(asyncio.run(self.games.show(game_id, self, False)))
@@ -121,6 +134,38 @@ def test_a_game_whose_replica_dies_as_it_ends_is_in_the_results_once(replicas, m
     assert one.send(game_id, 0, (4, 4), MINE)["status"] == "lost"
     move_clock(monkeypatch, 60)
     assert one.results() == [result]
+
+
+def test_a_game_on_a_shared_sealed_board_ends_with_its_day(replicas, monkeypatch):
+    one, other = replicas
+    game = one.show(one.start(**dict.fromkeys(SEEDED), daily={"series": "ranked"}, player="ada"))
+    one.send(game["id"], 0, start_cell(game))
+    assert other.results() == [] and other.show(game["watch_id"])["view"] is None
+    move_clock(monkeypatch, seconds_of(game["daily"]["ends_at"]) - time.time())
+    (result,) = other.results()
+    assert (result["ending"], seconds_of(result["ended_at"])) == ("time", seconds_of(game["daily"]["ends_at"]))
+    assert other.show(game["watch_id"])["result"]["board"]
+    with pytest.raises(ServiceError, match="ended"):
+        one.send(game["id"], 1, IDLE)
+
+
+def test_a_race_finishes_though_a_full_store_drops_its_games(replicas):
+    one, _ = replicas
+    one.store.max_slots = 4
+
+    def ask(client, method, *arguments):
+        one.client = client
+        return json.loads(asyncio.run(method(*arguments, one)))
+
+    race = ask("host", one.races.create, RaceRequest(difficulty="beginner", seats=3))
+    games = [ask(client, one.races.join, race["id"], SeatRequest(name=client)) for client in ("ada", "bo", "bo")]
+    one.client = "a stranger"
+    one.start()  # drops the first game of the client that has two
+    one.resign(games[0]["id"])
+    one.start()  # drops the finished game
+    assert [player["ending"] for player in ask("", one.races.show, race["id"])["players"]] == [*["resigned"] * 2, None]
+    assert one.resign(games[2]["id"])["result"]["board"] == ask("", one.races.show, race["id"])["board"]
+    assert ask("", one.races.show, race["id"])["status"] == "finished"
 
 
 def test_a_request_stops_taking_moves_once_its_counting_is_spent(replicas, monkeypatch):

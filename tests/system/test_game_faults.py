@@ -259,15 +259,16 @@ def test_a_client_has_a_share_of_the_streams(stack):
     server = stack.start_api(with_redis=False, max_streams=3, api_keys="key")
     with client_for(server) as api, ExitStack() as streams:
         game, large = start(api, **SEEDED), start(api, width=60, height=50, mines=9)
-        streams.enter_context(watch(api, game))
-        problem(api.get(f"/v1/games/{large['id']}/events"), 429, "busy")
-        for _ in range(2):
-            streams.enter_context(watch(api, game))
-        problem(api.get(f"/v1/games/{game['id']}/events"), 429, "busy")
-        streams.enter_context(watch(api, game, headers=KEY))
+
+        def status(game, headers=None):
+            return streams.enter_context(
+                api.stream("GET", f"/v1/games/{game['id']}/events", headers=headers)
+            ).status_code
+
+        assert [status(each) for each in (game, game, large, game, game)] == [200, 200, 429, 200, 429]
+        assert status(game, KEY) == 200
         streams.close()
-        resign(api, game)
-        wait_until(lambda: api.get(f"/v1/games/{game['id']}/events").is_success)
+        wait_until(lambda: status(large) == 200)
 
 
 @pytest.mark.parametrize("with_redis", [False, True])

@@ -56,10 +56,10 @@ class Races:
     async def join(self, race_id: str, request: SeatRequest, work: Work) -> bytes:
         check_length("name", request.name, MAX_NAME_LENGTH)
         check_length("player", request.player, MAX_PLAYER_LENGTH)
-        given = (("player", request.player), ("key", request.key))
+        given = (("player", request.player), ("key", request.key or ids.random_hex()))
         claims = [ids.digest(f"{kind}:{text}".encode()) for kind, text in given if text]
         while race := _ID.fullmatch(race_id) and await self._storage.load_race(race_id):
-            if seat := next((seat for seat in race.record.taken if claims and claims[0] in seat.claims), None):
+            if seat := next((seat for seat in race.record.taken if claims[0] in seat.claims), None):
                 if (held := await self._storage.load(seat.game, work.call)) is None:
                     raise no_such("game")
                 return await self._games.describe(held, work.call)

@@ -62,9 +62,10 @@ def request_digest(request: MovesRequest) -> bytes:
 def check_request(record: Record, request: MovesRequest, now: float) -> None:
     made, moves = record.snapshot.moves, request.moves
     check_length("by", request.by, MAX_NAME_LENGTH)
+    if record.closes_at and now >= record.closes_at:
+        raise ServiceError("out_of_step", "The day has ended and its board is public, so the game takes no more moves.")
     if record.ending or now >= record.deadline:
-        why = "" if record.ending not in (None, "time") else " Its time ran out."
-        raise ServiceError("out_of_step", f"The game has ended, and takes no more moves.{why}")
+        raise ServiceError("out_of_step", "The game has ended, and takes no more moves.")
     if record.race and not made and not 0 < record.began_at <= now:
         raise ServiceError("out_of_step", "The race has not started: wait for its starts_at.")
     if request.after not in (None, made):
