@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import minewright
 from minewright.engine.outlines import outlines
 from minewright.engine.shape import TILINGS, Shape, geometry
 from minewright.formats.drawing import Drawing
@@ -46,6 +47,11 @@ def test_the_border_tells_ends_from_sides_that_wrap(shape, rows, ends, wraps):
 def test_a_zero_is_written_in_a_puzzle_and_blank_in_a_game():
     assert drawn(write_view(["0??", "??1"], None)) == ["#n0", "#n1"]
     assert drawn(write_view(["01?", "01F"], None)) == ["#n1", "#n1", "#f"]
+
+
+def test_a_star_is_a_mine_however_the_view_is_given():
+    for view in (["1*", "??"], "1*\n??", "1*\n??".encode("utf-16"), [[1, "*"], [None, None]]):
+        assert drawn(minewright.picture(view)) == ["#n1", "#m"]
 
 
 def test_marks_and_high_numbers_are_drawn():

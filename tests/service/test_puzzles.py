@@ -4,9 +4,11 @@ import json
 import re
 
 import pytest
+from click.testing import CliRunner
 from pypdf import PdfReader
 
 import minewright
+from minewright.cli import cli
 from minewright.formats import booklet
 from tests.support import ASYNC, problem, result_of, run_cli
 
@@ -44,11 +46,11 @@ def test_clues_that_make_no_puzzle(embedded):
     problem(embedded.post("/v1/puzzles", json={"min_rating": 150}), 422, "search_exhausted", "min_rating")
 
 
-def test_the_command_prints_what_it_can_read_back(kernels):
-    made, printed = minewright.puzzle(seed=5), run_cli("puzzle", "--seed", 5).stdout
-    assert printed.decode().split() == ["10x10x28", *made.clues]
-    verdict = json.loads(run_cli("puzzle", "--analyze", "-", "--format", "json", stdin=printed).stdout)
-    assert verdict["solution"] == made.solution
+@pytest.mark.parametrize(("tiling", "total"), [("square", ""), ("hex", "--mines 28")])
+def test_the_command_prints_what_it_can_read_back(tiling, total):
+    printed = CliRunner().invoke(cli, f"puzzle --seed 5 --tiling {tiling}").stdout
+    verdict = CliRunner().invoke(cli, f"puzzle --analyze - --format json --tiling {tiling} {total}", printed).stdout
+    assert json.loads(verdict)["solution"] == minewright.puzzle(seed=5, shape={"tiling": tiling}).solution
 
 
 def test_a_booklet_runs_from_easy_to_hard_with_solutions_at_the_back(kernels, tmp_path):

@@ -123,10 +123,11 @@ def _print(puzzles: Iterator["Puzzle"], output_format: str | None, solution: boo
         elif output_format == "svg":
             click.echo(svg.write_view(rows, made.shape))
         else:
-            # With this first line, `minewright hint` reads the puzzle as it is.
-            size = [] if made.mines is None else [f"{made.width}x{made.height}x{made.mines}"]
+            # With this first line, `hint` and `--analyze` know the total. Rows with a shape must stand alone.
+            size = [] if made.mines is None or made.shape else [f"{made.width}x{made.height}x{made.mines}"]
             click.echo("\n".join([""] * (index > 0) + size + rows))
-            click.echo(f"{_summary(made.analysis)} Seed: {made.spec.seed}", err=True)
+            total = "" if made.mines is None else f"Mines: {made.mines}. "
+            click.echo(f"{total}{_summary(made.analysis)} Seed: {made.spec.seed}", err=True)
 
 
 def _summary(analysis: "PuzzleAnalysis") -> str:

@@ -18,9 +18,9 @@ from minewright.formats.drawing import Drawing, Lines
 _PAPERS = {"a4": A4, "letter": LETTER}
 _LEVELS = {"single": "Easy", "subset": "Medium", "overlap": "Hard", "exact": "Expert"}
 _TOUCHING = {
-    "square": "the up to 8 cells that touch it at a side or a corner",
-    "hex": "the up to 6 cells that touch it",
-    "triangle": "the up to 12 cells that touch it at a side or a corner",
+    "square": "at a side or a corner: up to 8 cells",
+    "hex": "at a side: up to 6 cells",
+    "triangle": "at a side or a corner: up to 12 cells",
 }
 
 # Lengths are in points, of which an inch has 72.
@@ -73,7 +73,7 @@ def _puzzles_part(spec: PuzzleSpec) -> _Part:
     wrap = "" if shape.wrap == "none" else " A dashed edge joins the opposite one."
     rules = [
         f"Find all the mines.{total} A cell with a number is never a mine.",
-        f"A number counts the mines in {_TOUCHING[shape.tiling]}.",
+        f"A number counts the mines in the cells that touch it {_TOUCHING[shape.tiling]}.",
         f"There is one solution, and you never need to guess.{wrap}",
     ]
     return _Part("Minesweeper puzzles", rules, _PUZZLE_GRIDS, 18)

@@ -9,14 +9,14 @@ from minewright.engine.shape import ShapeLike
 from minewright.engine.spec import check_range
 from minewright.engine.view import View
 from minewright.formats import svg
-from minewright.formats.lines import Source
+from minewright.formats.lines import Source, decode
 from minewright.formats.position import read_position
 
 
 def read_clues(source: Source, mines: int | None, shape: ShapeLike | None) -> tuple[View, int | None]:
     """A view or a puzz.link address, and the mine total if the caller or the text gives one."""
-    if isinstance(source, bytes) and puzzlink.recognises(text := source.decode("utf-8-sig", "replace")):
-        source = text
+    if isinstance(source, bytes):
+        source = decode(source) or source
     if isinstance(source, str) and puzzlink.recognises(source):
         source = puzzlink.read(source)
     try:
@@ -43,6 +43,8 @@ def picture(source: Source, shape: ShapeLike | None) -> str:
 
 
 def _with_known_mines(source: Any, depth: int = 2) -> Any:
+    if isinstance(source, bytes):
+        source = decode(source) or source
     if isinstance(source, str):
         return source.replace("*", "K")
     if isinstance(source, list | tuple) and depth:

@@ -30,7 +30,9 @@ SLICE_STEPS = 2_000_000  # about 25 ms
 _STEPS_PER_CELL = 1_000_000  # a small board has few puzzles to try, and is refused sooner
 _SEARCH_STEPS, _RATED_STEPS = 30_000_000, 500_000_000
 _STEPS_PER_CALL = 5000  # for Python's share
-_NODES = 200_000  # a clue stays if counting needs more states than this to do without it
+# A clue stays if counting needs more than its cell's share of these states to do without it. That bounds the search,
+# and leaves every puzzle well within what hints can count.
+_NODES, _MOST_NODES_EACH = 200_000_000, 1_000_000
 
 
 class _Pass(NamedTuple):
@@ -117,8 +119,8 @@ def _go_through_clues(spec: PuzzleSpec, search: PuzzleSearch, using: _Pass, step
     if spec.is_rated:
         tried, search.shortfall = _steer(spec, search, cells, order, using, steps)
     else:
-        space = _load(spec, cells, using)
-        tried, spent = thin(space.field, space.counter, cells, order, using.tier, _NODES, steps)
+        space, nodes = _load(spec, cells, using), min(_NODES // len(cells), _MOST_NODES_EACH)
+        tried, spent = thin(space.field, space.counter, cells, order, using.tier, nodes, steps)
         search.steps += spent
         search.shortfall = 0
         if spec.min_logic and tried == len(order):

@@ -23,7 +23,7 @@ class PuzzleTask(Task, tag="puzzle"):
         if spec.shape or spec.logic == "exact" or spec.is_rated or spec.width * spec.height > _INLINE_CELLS:
             return None
         made = advance(spec, PuzzleSearch(), 2 * INLINE_STEPS)
-        return made and msgspec.json.encode(made)
+        return msgspec.json.encode(made) if made else None
 
     def run_slice(self, state: bytes) -> Slice:
         search = msgspec.json.decode(state or b"{}", type=PuzzleSearch)
