@@ -22,7 +22,7 @@ spec:
         - name: redis
           image: redis:8-alpine
           # Games live here, so Redis keeps a log on disk and evicts nothing.
-          args: [redis-server, --save, "", --appendonly, "yes", --maxmemory, 768mb, --maxmemory-policy, noeviction]
+          args: [redis-server, --save, "", --appendonly, "yes", --maxmemory, 2304mb, --maxmemory-policy, noeviction]
           ports:
             - {name: redis, containerPort: 6379}
           livenessProbe:
@@ -34,7 +34,7 @@ spec:
             periodSeconds: 2
           resources:
             requests: {cpu: 100m, memory: 384Mi}
-            limits: {memory: 1280Mi} # rewriting the log takes a copy of what changes meanwhile
+            limits: {memory: 3Gi} # rewriting the log takes a copy of what changes meanwhile
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
@@ -52,7 +52,7 @@ metadata:
 spec:
   accessModes: [ReadWriteOnce]
   resources:
-    requests: {storage: 4Gi}
+    requests: {storage: 8Gi}
 ---
 apiVersion: v1
 kind: Service

@@ -31,4 +31,4 @@ spec:
         - path: {type: Exact, value: /}
       backendRefs:
         - {name: minewright, port: 80}
-      timeouts: {request: 45s} # above the longest wait for a job
+      timeouts: {request: 0s} # none, as an event stream lasts as long as its game
