@@ -1,5 +1,6 @@
 """The request that handlers get: its body and query, read strictly and within limits, and who sent it."""
 
+import asyncio
 import hmac
 import io
 import re
@@ -102,6 +103,7 @@ class ApiRequest(Request[None, None, State]):
     async def json(self) -> Any:
         """Litestar gets a handler's `data` from here. Its own decoding would take "9" for 9, and 1 for true."""
         body, model = await self.body(), self._type_of("data")
+        await asyncio.sleep(0)  # requests that came together then do the next step together, from a warm cache
         if model is bytes:
             return await self.prepare(_file_in, body, *self.content_type)
         if self.scope["query_string"]:
