@@ -1,6 +1,7 @@
 """Server-sent events. The streams of one id share a channel, so each event is worked out and encoded once."""
 
 import asyncio
+import random
 import time
 from collections import deque
 from collections.abc import AsyncIterator
@@ -13,7 +14,8 @@ from minewright.games.events import Event, Source
 from minewright.logs import log
 
 KEEP_ALIVE_SECONDS = 6
-_LOOK_SECONDS = 30  # for what is never announced: a game that expires, or is lost with its store
+# For what is never announced: a game that expires, or is lost with its store. A range, so that channels take turns.
+_LOOK_SECONDS = (30, 90)
 _RETRY_SECONDS = 0.5
 _PIECE_BYTES = 32_768
 _MOST_PIECES = 500  # waiting for one stream
@@ -102,7 +104,8 @@ class _Channel:
         try:
             while not self._source.is_over:
                 self._changes.listen(self._listener, self._source.names)
-                await self._listener.wait(min(_LOOK_SECONDS, max(0.01, self._source.next_look - time.time())))
+                until_next_look = max(0.01, self._source.next_look - time.time())
+                await self._listener.wait(min(random.uniform(*_LOOK_SECONDS), until_next_look))
                 try:
                     async with self._lock:
                         await self._catch_up()
