@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from minewright.engine.board import from_id, from_mine_cells, with_first_click
+from minewright.engine.board import Board, from_id, from_mine_cells, with_first_click
 from minewright.engine.board_id import looks_like_id
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, UnreadableBoard
@@ -103,3 +103,8 @@ def test_a_mask_gives_the_size_and_keeps_clicks_and_mines_out_of_its_holes():
 def test_a_no_guess_board_must_be_in_one_piece():
     with pytest.raises(InvalidRequest, match="joins row 0, col 0"):
         resolve(mines=1, no_guess=True, shape={"mask": ["#-######"]})
+
+
+def test_a_board_made_by_hand_gets_the_plain_form_of_its_shape():
+    assert Board(2, 1, b"\1\0", shape=Shape()) == Board(2, 1, b"\1\0")
+    assert from_id(Board(2, 1, b"\1\0", shape={"tiling": "hex", "mask": ["##"]}).id).shape == Shape("hex")

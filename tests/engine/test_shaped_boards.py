@@ -174,11 +174,11 @@ def test_a_pack_starts_from_every_cell_of_a_mask():
 
 def test_a_simulation_counts_what_single_boards_show():
     spec = resolve_deals(DealRequest(**size(4, 16, 24), shape=shapes.cube(4), seed=1), "overlap")
-    assert block_count(spec, 40) == 1
-    found, key = simulate(spec, 40), seed_key(derived_seed("1", 0))
+    assert block_count(spec, 8) == 1
+    found, key = simulate(spec, 8), seed_key(derived_seed("1", 0))
     with on_its_shape(spec):
-        grids = [shapes.draw(4, 16, shapes.deal(24, tuple(spec.first_click), "opening", key, n)) for n in range(40)]
-        assert found.measures.bbbv.mean == sum(plain.measures(grid)["bbbv"] for grid in grids) / 40
+        grids = [shapes.draw(4, 16, shapes.deal(24, tuple(spec.first_click), "opening", key, n)) for n in range(8)]
+        assert found.measures.bbbv.mean == sum(plain.measures(grid)["bbbv"] for grid in grids) / 8
         assert found.no_guess.count == sum(solver.clears(grid, spec.first_click, "overlap") for grid in grids)
     assert found.number_counts == ["".join(map("".join, grids)).count(symbol) for symbol in solver.NUMBERS]
     assert any(found.number_counts[9:])

@@ -5,6 +5,7 @@ from itertools import compress
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from minewright.engine import board_id
 from minewright.engine.cell import Cell, CellLike, all_cells
@@ -31,7 +32,7 @@ class Board(Struct, frozen=True, gc=False):
     first_click: Cell | None = None
     spec: Spec | None = None
     generation: Generation | None = None
-    shape: Shape | None = None  # from `resolve_shape`; a hole is 0 in the layout
+    shape: Shape | None = None  # a hole is 0 in the layout
 
     @property
     def geometry(self) -> Geometry:
@@ -61,6 +62,8 @@ class Board(Struct, frozen=True, gc=False):
         sides_fit = 0 < self.width <= MAX_SIDE and 0 < self.height <= MAX_SIDE
         if not sides_fit or len(self.layout) != self.width * self.height:
             raise InvalidRequest(f"layout must have a byte for each cell, on sides of 1 to {MAX_SIDE}.", "layout")
+        if self.shape is not None and not (isinstance(self.shape, Shape) and self.geometry.shape == self.shape):
+            force_setattr(self, "shape", resolve_shape(self.shape, self.width, self.height))
         if self.shape is not None and self.shape.mask and (hole := self.geometry.mine_in_a_hole(self.layout)):
             raise UnreadableBoard(f"The mine at {hole} is in a hole of the mask.", "board")
 

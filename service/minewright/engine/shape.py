@@ -108,7 +108,7 @@ class Geometry:
     @cached_property
     def cut_off(self) -> Cell | None:
         """The first cell that no chain of neighbours joins to the centre."""
-        if self.shape is None or self.shape.mask is self.shape.neighbours is None:
+        if self.shape is None or (self.shape.mask is None and self.shape.neighbours is None):
             return None
         reached = [self.centre.row * self.width + self.centre.col]
         unreached = [*self.is_cell.tolist(), False]

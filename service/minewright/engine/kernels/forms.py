@@ -6,8 +6,7 @@ All other kernels are written once. numba compiles them for each kind of field t
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from numba import typeof
-from numba.core import types
+from numba import typeof, types
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -32,11 +31,11 @@ def by_shape(classic: Function, shaped: Callable[..., Any]) -> Function:
         def generic(self, arguments: Any, keywords: Any) -> Any:
             return self.context.resolve_function_type(form_for(arguments[0]), arguments, keywords)
 
-    @lower_builtin(chosen, types.VarArg(types.Any))
     def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return context.get_function(form_for(signature.args[0]), signature)(builder, arguments)
 
     infer_global(chosen, types.Function(Typing))
+    lower_builtin(chosen, types.VarArg(types.Any))(call)
     return chosen  # type: ignore[return-value]
 
 

@@ -94,7 +94,8 @@ def _mark_allowed(field: Field) -> None:
 @inline
 def _add_slots(field: Field, slots: int, start: int) -> int:
     """Give a slot to each allowed cell in the word at `start`. Returns how many there are now."""
-    allowed, first_mark = np.int64(field.allowed[word_of(start)]), mark_of(start)
+    allowed: int = np.int64(field.allowed[word_of(start)])  # type: ignore[assignment]
+    first_mark = mark_of(start)
     end, has_gaps = slots + bit_count(allowed), allowed & (allowed + 1)
     if has_gaps:
         for slot in range(slots, end):

@@ -169,7 +169,7 @@ bit_count: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.c
 lowest_bit: Callable[[int], int] = _primitive(types.int64, 1, lambda b, word: b.cttz(word, ir.IntType(1)(0)))
 
 
-class _PlacesType(types.SimpleIteratorType):
+class _PlacesType(types.SimpleIteratorType):  # type: ignore[name-defined, misc]
     """A loop over a tile's cells, 64 at a time."""
 
 
@@ -193,8 +193,6 @@ def _emit_take_lowest(builder: Any, slot: Any) -> Any:
     return builder.cttz(bits, ir.IntType(1)(1))
 
 
-@lower_builtin("iternext", _PLACES)
-@iternext_impl(RefType.UNTRACKED)
 def _emit_next_place(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
     words_left, bits_left, first_place, words = cgutils.unpack_tuple(builder, arguments[0], 4)
     result.set_valid(True)
@@ -208,6 +206,7 @@ def _emit_next_place(context: Any, builder: Any, signature: Any, arguments: Any,
         result.yield_(builder.add(builder.load(first_place), _emit_take_lowest(builder, bits_left)))
 
 
+lower_builtin("iternext", _PLACES)(iternext_impl(RefType.UNTRACKED)(_emit_next_place))
 places: Callable[[Tile], Iterator[int]] = _primitive(_PLACES, 1, _emit_places)  # each cell's row × 32 + col, rising
 
 

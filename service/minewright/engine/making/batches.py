@@ -93,5 +93,6 @@ def resolve_pack(cover: int, include: Include = (), **fields: Any) -> BatchSpec:
     fields |= {"no_guess": True, "safety": "opening"}
     spec = resolve(**fields)
     # The mines must leave room for an opening anywhere, so also where it is largest.
-    resolve(**fields | {"first_click": divmod(int(spec.geometry.degree.argmax()), spec.width)})
+    fields["first_click"] = divmod(int(spec.geometry.degree.argmax()), spec.width)
+    resolve(**fields)
     return BatchSpec(spec, cover=cover, include=include)

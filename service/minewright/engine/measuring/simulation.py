@@ -30,6 +30,7 @@ from minewright.engine.workspace import TIER_CODES, workspace
 _BLOCK_CELLS = 1 << 18  # fixed: the counts for a seed depend on it
 _MAX_BLOCK_BOARDS = 4096
 _SHAPED_BLOCK_SHRINKS = 16  # a shaped board is that much slower, and a block cannot be interrupted
+_MAX_LISTED_BOARDS = 8  # with `neighbours`, every board may use the whole budget for counting
 _HIGHEST_RATING = 1000  # far above any deal's; on a tiny board a rating can pass the number of cells
 Z_95 = 1.959964
 
@@ -111,7 +112,9 @@ def block_count(spec: Spec, boards: int) -> int:
 
 def _block_size(spec: Spec) -> int:
     boards = min(_BLOCK_CELLS // spec.cells, _MAX_BLOCK_BOARDS)
-    return boards if spec.shape is None else max(1, boards // _SHAPED_BLOCK_SHRINKS)
+    if spec.shape is None:
+        return boards
+    return max(1, min(boards // _SHAPED_BLOCK_SHRINKS, _MAX_LISTED_BOARDS if spec.shape.neighbours else boards))
 
 
 def _wins_place(spec: Spec) -> tuple[int, int]:

@@ -10,7 +10,7 @@ _STEPS = 50_000  # a thousand Expert deals
 
 # As helpers, so that they are compiled once and not twice.
 _prepare, _take_layout, _reject, _measure_afresh = (
-    kernel(each.py_func)  # type: ignore[attr-defined]
+    kernel(each.py_func)  # type: ignore[union-attr]
     for each in (layouts.prepare, layouts.take_layout, search.reject, check.measure_afresh)
 )
 

@@ -4,8 +4,6 @@ A layer decides one unknown. A node is a state: what each open clue still needs.
 share their future, so the graph stays small where listing layouts would explode.
 """
 
-import numpy as np
-
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_MINE,
@@ -81,7 +79,7 @@ def _start_layer(counter: LayoutCounter, unknown: int, words: int) -> None:
         counter.opened[word] = counter.one_each[word] = 0
     for index in range(counter.degree[unknown]):
         clue = counter.watchers[MAX_NEIGHBOURS * unknown + index]
-        slot = np.uint8(counter.slot[clue])
+        slot = counter.slot[clue]
         word, bit = slot // SLOTS_PER_WORD, slot % SLOTS_PER_WORD * SLOT_BITS
         counter.one_each[word] += 1 << bit
         if counter.pending[clue] == counter.clue_size[clue]:
