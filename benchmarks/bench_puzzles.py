@@ -21,7 +21,7 @@ _CASES: list[tuple[dict[str, Any], int, float | None]] = [
     (_SIDE_17 | {"min_logic": "exact"}, 30, 100),
     (_SIDE_17 | {"min_logic": "exact", "total_known": False}, 30, 100),
     *(({"logic": "overlap", "shape": {"tiling": tiling}}, 100, None) for tiling in ("hex", "triangle")),
-    ({"min_rating": 30, "max_rating": 30}, 30, None),
+    ({"min_rating": 20, "max_rating": 20}, 30, None),
     (_SIDE_50 | {"logic": "overlap"}, 5, None),
     (_SIDE_50 | {"min_logic": "exact"}, 1, None),
 ]

@@ -50,7 +50,10 @@ def test_clues_that_make_no_puzzle(embedded):
 def test_the_command_prints_what_it_can_read_back(shape, total):
     printed = CliRunner().invoke(cli, f"puzzle --seed 5 {shape}").stdout
     verdict = CliRunner().invoke(cli, f"puzzle --analyze - --format json {shape} {total}", printed).stdout
-    assert json.loads(verdict)["solution"] == minewright.puzzle(seed=5, shape={"tiling": "hex"} if shape else None).solution
+    assert (
+        json.loads(verdict)["solution"]
+        == minewright.puzzle(seed=5, shape={"tiling": "hex"} if shape else None).solution
+    )
 
 
 def test_a_booklet_runs_from_easy_to_hard_with_solutions_at_the_back(kernels, tmp_path):
