@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	$(BIN)/minewright serve
@@ -53,6 +53,9 @@ soak: .venv/.test  ## The same, then ten minutes of load while watching memory
 win-rates: .venv/.test  ## Play 400,000 games a setting; it resumes if stopped
 	mkdir -p build
 	$(BIN)/python -m benchmarks.win_rates build/win-rates.jsonl
+
+floods: .venv/.test  ## What a player waits for while another client floods the server
+	$(BIN)/python -m benchmarks.bench_floods
 
 study: .venv/.test
 	$(BIN)/minewright study --out build/study

@@ -43,7 +43,7 @@ timezone = "Asia/Tokyo"
 per_player = true
 
 [local]
-spec = { difficulty = "beginner" }
+spec = { difficulty = "beginner", shape = { tiling = "hex" } }
 timezone = "player"
 lives = 3
 """
@@ -188,6 +188,9 @@ def test_a_series_can_follow_each_players_midnight(site):
         problem(day(**query), 422, "invalid_request", "timezone")
     entry = ok(site.one.get("/v1/series"))["series"][-1]
     assert (entry["timezone"], entry["lives"]) == ("player", 3)
+    game = ok(site.one.post("/v1/games", json={"daily": {"series": "local", "timezone": "Pacific/Auckland"}}))
+    assert (game["daily"]["date"], game["lives_left"]) == ("2026-03-02", 3)
+    assert game["shape"] == ok(auckland)["shape"] and game["shape"]["tiling"] == "hex"
 
 
 def test_lists_of_days_say_how_long_they_hold(site):
@@ -254,6 +257,8 @@ def test_a_wrong_rotation_is_refused_unquoted(rotation):
     ("text", "told"),
     [
         ("[a]\nsealed = 'yes'", "'a': sealed must be true or false"),
+        ("[a]\nsealed = true\ntimezone = 'player'", "'a': timezone cannot be"),
+        ("[a]\nlives = 0", "'a': lives must be"),
         ("[a]\nseeled = true", "'a': 'seeled' is not a field"),
         ("[a]\ntimezone = 'Tokyo'", "'a': timezone must be"),
         ("[a]\nspec = 'expert'", "'a': spec must be a table"),

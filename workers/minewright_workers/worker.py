@@ -87,7 +87,7 @@ class SliceWorker(SimpleWorker):
         start, waiter = time.monotonic(), Waiter(0, job.meta.get("client") or _SERVER, job.id)
         self._usage.max_long_jobs = job.meta.get("max_long_jobs") or self._usage.max_long_jobs  # the API's setting
         super().execute_job(job, queue)
-        if queue.name != SPARE:
+        if not job.meta.get("part_of"):
             self._usage.charge(waiter, time.monotonic() - start)
 
     def check_for_suspension(self, burst: bool) -> None:
@@ -127,7 +127,7 @@ class SliceWorker(SimpleWorker):
         self, job: Job, queue: Queue, retry: Any, started_job_registry: Any, execution: Execution
     ) -> None:
         """A slice has left more to do. RQ would count that as a failure, and keep the job in the same queue."""
-        next_queue = SPARE if queue.name == SPARE else LONG if state_of(job).is_long else QUICK
+        next_queue = SPARE if job.meta["part_of"] else LONG if state_of(job).is_long else QUICK
 
         def queue_again(pipeline: Pipeline) -> None:
             job.origin, job.retries_left = queue.name, MAX_LOSSES - 1

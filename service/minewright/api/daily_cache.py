@@ -3,11 +3,12 @@
 import asyncio
 import time
 from contextlib import suppress
-from datetime import date, tzinfo
+from datetime import date
 from hashlib import sha256
 from typing import NamedTuple, TypeAlias
 
 import msgspec
+from cachetools import LRUCache
 from msgspec.structs import replace
 
 from minewright import __version__
@@ -24,27 +25,29 @@ from minewright.jobs.tasks.boards import BoardTask
 from minewright.jobs.tasks.daily import DailyTask
 from minewright.schemas.boards import Board
 
-_IN_PROCESS_BYTES = 8 * 2**20  # today's classic boards with every click come to 4 MB
+_IN_PROCESS_BYTES = 16 * 2**20  # today's classic boards with every click come to 8 MB
 _TODAY_SECONDS = 26 * 3600
 _PAST_SECONDS = 600
 # Replicas of two releases share a Redis during an upgrade, and each must serve bodies with its own fields.
 _FIELDS = sha256(msgspec.json.encode(msgspec.json.schema(Board))).hexdigest()[:8]
 _PREFIX = f"minewright:daily:{__version__}:{_FIELDS}:"
 
-_Key: TypeAlias = tuple[str, date, tzinfo | None, str | None, Cell | None, bool]
+_Key: TypeAlias = tuple[str, date, str | None, Cell | None, bool]
 
 
 class Daily(NamedTuple):
     body: bytes
     etag: str
     board: BoardSummary  # for the server's eyes only, while the day is sealed
+    board_json: bytes
 
 
 class DailyCache:
     def __init__(self, calendar: Calendar, backend: Backend, kernels: Kernels) -> None:
         self._calendar, self._backend, self._kernels = calendar, backend, kernels
-        self._ready: dict[_Key, Daily] = {}
-        self._bytes = 0
+        self._ready: LRUCache[_Key, Daily] = LRUCache(
+            _IN_PROCESS_BYTES, lambda daily: len(daily.body + daily.board_json)
+        )
         self._coming: dict[_Key, asyncio.Task[tuple[Daily, Source]]] = {}
 
     async def summary(self, day: Day, client: str = "") -> BoardSummary:
@@ -53,18 +56,18 @@ class DailyCache:
 
     async def get(self, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
         """If the board must be made, `client` is charged for that."""
-        key = (day.series.name, day.date, day.ends_at.tzinfo, day.difficulty, click, day.sealed)
-        daily = self._ready.pop(key, None)
+        key = (day.series.name, day.date, day.difficulty, click, day.sealed)
         source: Source = "cache"
-        if daily:
-            self._ready[key] = daily  # the oldest come first
-        else:
+        if not (daily := self._ready.get(key)):
             # At midnight everyone asks at once, and one of them does the work.
             if key not in self._coming:
                 self._coming[key] = asyncio.create_task(self._load(key, day, click, client))
                 self._coming[key].add_done_callback(lambda _: self._coming.pop(key))
             daily, source = await asyncio.shield(self._coming[key])
         metrics.lookups("daily", source == "cache").inc()
+        if day.series.follows_player:  # all zones share the board, but each has its own times
+            body = day.json(self._calendar.spec(day, click), daily.board_json)
+            daily = daily._replace(body=body, etag=entity_tag(body))
         return daily, source
 
     async def _load(self, key: _Key, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
@@ -72,10 +75,7 @@ class DailyCache:
         answer = await self._board(task, day, client)
         board = bytes(answer.body)
         body = day.json(task.spec, board)
-        daily = self._ready[key] = Daily(body, entity_tag(body), read_summary(board))
-        self._bytes += len(body)
-        while self._bytes > _IN_PROCESS_BYTES:
-            self._bytes -= len(self._ready.pop(next(iter(self._ready))).body)
+        daily = self._ready[key] = Daily(body, entity_tag(body), read_summary(board), board)
         return daily, answer.source
 
     async def _board(self, task: DailyTask, day: Day, client: str) -> Answer:

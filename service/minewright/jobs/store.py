@@ -30,6 +30,7 @@ LONG = "minewright-v3-long"
 SPARE = "minewright-v3-spare"  # parts of long jobs, for workers that have nothing else to do
 # The last release's jobs run as they are. Its workers would misread ours, so we add none to its queues.
 TAKING_TURNS = (BOARDS, QUICK, LONG, "minewright-v2-boards", "minewright-v2-quick", "minewright-v2-long")
+_QUEUES = (*TAKING_TURNS, SPARE, "minewright-v2-spare")
 
 UNFINISHED = "minewright:v2:unfinished"  # a list of ids, oldest first
 _HOLDINGS = "minewright:v2:clients"  # a hash from those ids to a Holding, or to an address from the last release
@@ -78,7 +79,7 @@ class JobStore:
 
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
-        self.queues = {name: Queue(name, redis, serializer=MessagePack) for name in (*TAKING_TURNS, SPARE)}
+        self.queues = {name: Queue(name, redis, serializer=MessagePack) for name in _QUEUES}
 
     def submit(self, job_id: str, task: Task, state: JobState, max_backlog: int | None) -> None:
         """Raises Busy if its client has no room for it."""
