@@ -36,6 +36,10 @@ class Pair:
         self.servers[index] = self.stack.start_api(self._with_redis, daily_secret=SECRET)
         self.apis[index] = self._clients.enter_context(client_for(self.servers[index]))
 
+    def wait_until_both_can_write(self):
+        for api in self.apis:
+            wait_until(lambda api=api: api.post("/v1/games", json=SEEDED).is_success)
+
 
 @pytest.fixture(scope="module")
 def on_redis(kernels):
@@ -141,8 +145,9 @@ def test_games_answer_503_without_redis_and_go_on_afterwards(on_redis, number):
         if number == signal.SIGKILL:
             on_redis.redis.child.wait()
             on_redis.redis = on_redis.stack.start_redis(*DURABLE)
+    on_redis.wait_until_both_can_write()
     for replica in on_redis.apis:
-        wait_until(lambda replica=replica: send(replica, game, 1, ("flag", *MINE)).status_code == 200)
+        ok(send(replica, game, 1, ("flag", *MINE)))
     assert recorded_moves(api, game) == as_moves((4, 4), ("flag", *MINE))
 
 
@@ -170,8 +175,8 @@ def test_a_full_redis_still_serves_games_and_their_streams(on_redis):
     finally:
         redis.config_set("maxmemory", 0)
     assert [each["id"] for each in wait_until(lambda: results_after(api, cursor)[0])] == [timed["id"]]
-    for replica in on_redis.apis:
-        wait_until(lambda replica=replica: send(replica, game, 1, MINE).status_code == 200)
+    on_redis.wait_until_both_can_write()
+    ok(send(api, game, 1, MINE))
 
 
 def test_games_that_end_as_their_api_is_killed_are_each_in_the_results_once(pair):
@@ -218,7 +223,7 @@ def test_a_stream_outlasts_a_restart_of_redis(on_redis):
         on_redis.redis = on_redis.stack.start_redis(*DURABLE)
         wait_until(lambda: send(other, game, 0, (4, 4), MINE).status_code == 200)
         assert [event.name for event in events] == ["game", "moves", "end"]
-    wait_until(lambda: one.post("/v1/games", json=SEEDED).is_success)
+    on_redis.wait_until_both_can_write()
 
 
 def test_many_watchers_share_one_reader_of_redis(on_redis):
