@@ -29,6 +29,7 @@ def read(stored: bytes, pages: list[bytes]) -> Record:
     return replace(
         record,
         pages=len(pages),
+        paged_moves=Turn(b"".join(pages)).count,
         turns=[Turn(old.latest_moves)] if old.latest_moves else [],
         history_bytes=len(history) + len(old.waiting),
         unplayed=Turn(old.waiting) if old.waiting else None,

@@ -103,6 +103,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     end_announced: bool = False  # in the results and in its race
 
     pages: int = 0
+    paged_moves: int = 0
     turns: list[Turn] = []  # since the last page
     history_bytes: int = 0  # of all its turns
     last_request: bytes = b""  # its digest

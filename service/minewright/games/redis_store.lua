@@ -122,18 +122,19 @@ local function store(write)
 end
 
 local function save()
-  local max_slots, results_kept, result_seconds = tonumber(ARGV[3]), ARGV[5], tonumber(ARGV[6])
+  local max_slots, results_kept, result_seconds, all_terms
+  max_slots, changes_kept, results_kept, result_seconds, all_terms = unpack(cjson.decode(ARGV[3]))
   local writes, grows = {}, false
-  changes_kept = ARGV[4]
-  for first = 7, #ARGV, 10 do
-    local name, old, new, expires_at, slots, holder, age, due, page, result = unpack(ARGV, first, first + 9)
+  for index, terms in ipairs(all_terms) do
+    local name, expires_at, slots, holder, age, due = unpack(terms)
+    local old, new, page, result = unpack(ARGV, 4 * index, 4 * index + 3)
     if (call('LINDEX', GAME .. name, 0) or '') ~= old then return 0 end
     table.insert(writes, {
-      name = name, old = old, new = new, expires_at = tonumber(expires_at), slots = tonumber(slots),
-      holder = holder, age = age, due = tonumber(due), page = page, result = result,
+      name = name, old = old, new = new, expires_at = expires_at, slots = slots,
+      holder = holder, age = age, due = due, page = page, result = result,
     })
     -- A game of version 1 has no entry, but it has its room.
-    grows = grows or tonumber(slots) > (old == '' and 0 or entry_of(name) or math.huge)
+    grows = grows or slots > (old == '' and 0 or entry_of(name) or math.huge)
   end
   local refusal = grows and make_room(writes, max_slots)
   if refusal then return refusal end

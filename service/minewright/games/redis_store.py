@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha1
 from importlib.resources import files
-from itertools import chain
 from typing import Any
 
+import msgspec
 from redis.exceptions import NoScriptError
 
 from minewright.errors import ServiceError
@@ -33,9 +33,11 @@ class RedisStore:
         return pages
 
     async def save(self, writes: list[Write], now: float) -> bool:
-        fields = [b"" if value is None else value for value in chain.from_iterable(writes)]
+        # One argument of JSON costs less than many small ones. It cannot hold bytes.
+        terms = [(each.name, each.expires_at, each.slots, each.holder, each.age, each.due) for each in writes]
+        contents = [part or b"" for each in writes for part in (each.old, each.new, each.page, each.result)]
         limits = (self.max_slots, store.CHANGES_KEPT, store.results_kept(self.max_slots), store.RESULT_SECONDS)
-        answer = await self._call("save", now, *limits, *fields)
+        answer = await self._call("save", now, msgspec.json.encode((*limits, terms)), *contents)
         if isinstance(answer, bytes):
             raise Full(float(answer))
         return bool(answer)

@@ -22,7 +22,7 @@ from minewright.jobs.room import Busy
 Result = TypeVar("Result")
 
 RACE = "race-"  # and its id, is a race's name in the store
-_PAGE_TURNS, _PAGE_MOVES = 64, 256
+_PAGE_TURNS, _PAGE_MOVES = 48, 256
 _STEP_SECONDS = 0.1  # of processor time
 _COUNTING_STEPS = 10  # for one request
 _UNPLAYED_SECONDS = 5  # after which the replica that stored a turn may have died
@@ -102,8 +102,9 @@ class Storage:
             if record.race and (race := await self.load_race(record.race)):
                 standing = answers.standing(race.record.seat_of(name).standing.name, name, record)
                 race = race._replace(record=race.record.with_standing(name, standing))
-        if len(record.turns) >= _PAGE_TURNS or sum(turn.count for turn in record.turns) >= _PAGE_MOVES:
-            record, page = replace(record, pages=record.pages + 1, turns=[]), encode_page(record.turns)
+        if len(record.turns) >= _PAGE_TURNS or record.snapshot.moves - record.paged_moves >= _PAGE_MOVES:
+            page = encode_page(record.turns)
+            record = replace(record, pages=record.pages + 1, paged_moves=record.snapshot.moves, turns=[])
         now = time.time()
         write = _write(name, held.stored, encode(record), record, bool(record.player), record.ended_at)
         writes = [write._replace(due=_due(record, now), page=page, result=result)]
