@@ -109,7 +109,7 @@ def play(url: str, server: psutil.Process, seconds: float) -> tuple[dict[str, fl
             sources.add(timed("no-guess", "/v1/boards", _EXPERT).headers["server-timing"].partition(";")[0])
             timed("key's batch", "/v1/batches", _EXPERT | {"count": 100}, Authorization=f"Bearer {_KEY}")
             peak = max(peak, server.memory_info().rss / 2**20)
-            time.sleep(0.2)
+            time.sleep(min(1, max(0.2, seconds / 60)))  # within the rate limit
     return slowest, sources, peak
 
 
