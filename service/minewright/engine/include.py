@@ -14,9 +14,11 @@ EXTRAS: Include = get_args(Extra)
 
 def resolve_include(names: Iterable[str] | None) -> Include:
     """Each name once, in a fixed order."""
-    if not isinstance(names, Iterable | None):
+    if names is None or (isinstance(names, tuple) and not names):
+        return ()
+    if not isinstance(names, Iterable):
         raise InvalidRequest(f"include must be a list of {', '.join(EXTRAS)}, not {quoted(names)}.", "include")
-    given = [names] if isinstance(names, str) else list(names or ())
+    given = [names] if isinstance(names, str) else list(names)
     for name in given:
         check_choice("include", name, EXTRAS)
-    return tuple(name for name in EXTRAS if name in given) if given else ()
+    return tuple(name for name in EXTRAS if name in given)

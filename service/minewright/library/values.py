@@ -18,7 +18,7 @@ from minewright.schemas.boards import board_json
 Arguments = ParamSpec("Arguments")
 T = TypeVar("T")
 
-_PLAIN = {str, int, bool, float, bytes, type(None)}
+_PLAIN = {str, int, bool, float, bytes, type(None), Board}
 
 
 def takes_numpy(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
@@ -27,7 +27,7 @@ def takes_numpy(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
     @wraps(function)
     def converting(*args: Arguments.args, **kwargs: Arguments.kwargs) -> T:
         named: Any = kwargs if _PLAIN.issuperset(map(type, kwargs.values())) else plain(kwargs)
-        listed: Any = [each if type(each) in _PLAIN else plain(each) for each in args]
+        listed: Any = args if _PLAIN.issuperset(map(type, args)) else plain(args)
         return function(*listed, **named)
 
     return converting
