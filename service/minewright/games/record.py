@@ -5,11 +5,11 @@ new version, and a reader for the old one in first_version.py.
 """
 
 import math
+import struct
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
 import msgspec
-import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -28,8 +28,8 @@ from minewright.schemas.races import RacePlayer
 
 _VERSION = b"\x02"
 _ACTIONS: tuple[Action, ...] = ("reveal", "flag", "chord")
-_MOVE = np.dtype([("action", "u1"), ("row", "u1"), ("col", "u1"), ("milliseconds", "<u4")])
-MOVE_BYTES = _MOVE.itemsize
+_MOVE = struct.Struct("<BBBI")  # action, row, col, milliseconds
+MOVE_BYTES = _MOVE.size
 # No game in thousands by very fast players passed 7 a second.
 _TOO_FAST_MOVES, _TOO_FAST_RATE = 10, 20
 
@@ -43,8 +43,8 @@ class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
     @classmethod
     def of(cls, moves: Sequence[Move], milliseconds: int, by: str | None) -> Self:
-        rows = [(_ACTIONS.index(move.action), move.row, move.col, milliseconds) for move in moves]
-        return cls(np.array(rows, _MOVE).tobytes(), by)
+        packed = [_MOVE.pack(_ACTIONS.index(move.action), move.row, move.col, milliseconds) for move in moves]
+        return cls(b"".join(packed), by)
 
     @property
     def count(self) -> int:
@@ -56,7 +56,7 @@ class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
 
     @property
     def moves(self) -> list[Move]:
-        rows = np.frombuffer(self.packed, _MOVE).tolist()
+        rows = _MOVE.iter_unpack(self.packed)
         return [Move(_ACTIONS[action], row, col, at / 1000, self.by) for action, row, col, at in rows]
 
 
