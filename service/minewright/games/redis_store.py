@@ -1,5 +1,6 @@
 """Games in Redis. Each is one list, its record and then its pages, so nothing can evict half of a game."""
 
+import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha1
@@ -7,6 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 import msgspec
+from redis.asyncio import Redis
 from redis.exceptions import NoScriptError
 
 from minewright.errors import ServiceError
@@ -23,6 +25,8 @@ _SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 class RedisStore:
     def __init__(self, connection: Connection, max_slots: int) -> None:
         self._connection, self.max_slots = connection, max_slots
+        self._waiting: list[tuple[tuple[Any, ...], asyncio.Future[Any]]] = []
+        self._sending: set[asyncio.Task[None]] = set()
 
     async def load(self, name: str) -> bytes | None:
         record: bytes | None = await self._read("LINDEX", f"{_PREFIX}game:{name}", 0)
@@ -72,13 +76,40 @@ class RedisStore:
             async with self._connection.client(writes=False) as redis:
                 return await redis.execute_command(*words)  # type: ignore[no-untyped-call]
 
-    async def _call(self, function: str, *arguments: Any) -> Any:
+    async def _call(self, *arguments: Any) -> Any:
+        """Calls that are made at the same moment share one trip, which is most of what a move costs."""
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting.append((arguments, answer))
+        if len(self._waiting) == 1:
+            self._sending.add(task := asyncio.create_task(self._send_waiting()))
+            task.add_done_callback(self._sending.discard)
+        return await answer
+
+    async def _send_waiting(self) -> None:
+        batch, self._waiting = self._waiting, []
+        try:
+            results = await self._run_script([arguments for arguments, _ in batch])
+        except Exception as error:
+            results = [error] * len(batch)
+        for (_, answer), result in zip(batch, results, strict=True):
+            if not answer.cancelled():
+                (answer.set_exception if isinstance(result, Exception) else answer.set_result)(result)
+
+    async def _run_script(self, calls: list[tuple[Any, ...]]) -> list[Any]:
+        """A call that is run twice finds that its record has changed, and does nothing."""
         with _reaching_redis():
             async with self._connection.client() as redis:
                 try:
-                    return await redis.evalsha(_SCRIPT_SHA, 0, function, *arguments)
+                    return await _send(redis, [("EVALSHA", _SCRIPT_SHA, 0, *call) for call in calls])
                 except NoScriptError:
-                    return await redis.eval(_SCRIPT, 0, function, *arguments)
+                    return await _send(redis, [("EVAL", _SCRIPT, 0, *call) for call in calls])
+
+
+async def _send(redis: Redis, commands: list[tuple[Any, ...]]) -> list[Any]:
+    pipeline = redis.pipeline(transaction=False)
+    for command in commands:
+        pipeline.execute_command(*command)
+    return await pipeline.execute()
 
 
 @contextmanager
