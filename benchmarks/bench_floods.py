@@ -1,4 +1,4 @@
-"""What a player waits for while another client floods a server that has the settings of docs/exposing.md."""
+"""What a player waits for while another client floods a server set up as in docs/operating/exposing.md."""
 
 import argparse
 import http.client

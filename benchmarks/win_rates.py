@@ -1,4 +1,4 @@
-"""How often `best_move` wins, and what each of its ingredients adds. docs/best-move.md has the results.
+"""How often `best_move` wins, and what each of its ingredients adds. docs/internals/best-move.md has the results.
 
 Games are played in chunks, and each chunk's outcomes are added to a file as it ends. Run it again to carry on, or with
 more `--games` to go further; after any change to the player, start a new file.

@@ -1,4 +1,4 @@
-"""Settings, read from MINEWRIGHT_* variables. docs/operations.md lists them."""
+"""Settings, read from MINEWRIGHT_* variables. docs/operating/settings.md lists them."""
 
 import difflib
 import ipaddress

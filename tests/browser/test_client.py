@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.browser.client_types import METHODS, TYPES_FILE, types_file
-from tests.support import examples
+from tests.support import TUTORIAL, examples
 
 # Calls every method, and notes the first request that each one sends.
 CALL_ALL = """async () => {
@@ -102,12 +102,14 @@ def test_a_refusal_and_a_silence_are_problems(visit, proxy):
     assert page.evaluate(refused, {"timeout": 0.1}) == [True, 0, "unavailable", None, "The server does not answer."]
 
 
-# A block that starts with its file's name is a module for Node, which test_game_recipes.py runs.
-@pytest.mark.parametrize(
-    "recipe", [block for block in examples("js") if not re.match(r"// \S+\.m?js", block)], ids=itertools.count()
-)
+def stands_alone(block):
+    """test_game_recipes.py runs the blocks that start with a file's name, and test_tutorial.py runs the tutorial's."""
+    return not re.match(r"// \S+\.m?js", block) and block not in examples("js", [TUTORIAL])
+
+
+@pytest.mark.parametrize("recipe", list(filter(stands_alone, examples("js"))), ids=itertools.count())
 def test_the_recipes_in_the_manual_run(visit, embedded, recipe):
     page = visit()
     with page.expect_console_message(lambda message: message.type == "log") as logged:
         page.evaluate(f"async () => {{ {recipe.replace('localhost:8000', embedded.base_url.netloc.decode())} }}")
-    assert re.fullmatch(r"0 playing( .*safe.*)?|\d{4}-\d\d-\d\d \S+Z false", logged.value.text)
+    assert re.fullmatch(r"0 playing|\d{4}-\d\d-\d\d \S+Z false", logged.value.text)

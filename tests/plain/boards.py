@@ -1,4 +1,4 @@
-"""Dealing as docs/boards.md describes it, and the measures as docs/api.md defines them."""
+"""Dealing as docs/boards.md describes it, and the measures as docs/internals/measures.md defines them."""
 
 import hashlib
 from contextlib import contextmanager

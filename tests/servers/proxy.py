@@ -1,4 +1,4 @@
-"""A real nginx in front of a server, at /mines/, set up as docs/exposing.md says."""
+"""A real nginx in front of a server, at /mines/, set up as docs/operating/exposing.md says."""
 
 import os
 import shutil

@@ -1,4 +1,4 @@
-"""Board ids: a whole board as URL-safe text. docs/formats.md gives the layout, which stored ids depend on."""
+"""Board ids: a whole board as URL-safe text. Stored ids depend on the layout in docs/internals/files.md."""
 
 import base64
 import re

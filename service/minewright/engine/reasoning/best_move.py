@@ -1,4 +1,4 @@
-"""The reveal that does most for winning, and why. docs/best-move.md has the method and its win rates."""
+"""The reveal that does most for winning, and why. docs/internals/best-move.md has the method and its win rates."""
 
 from typing import Annotated, Literal, NamedTuple
 
