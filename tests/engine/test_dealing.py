@@ -76,7 +76,7 @@ def test_defaults():
         ({"width": 8, "height": 8, "mines": 0, "min_logic": "subset"}, "min_logic", "single"),
         ({"difficulty": "expert", "min_bbbv": 150, "max_bbbv": 140}, "max_bbbv", "150"),
         ({"difficulty": "expert", "logic": "single", "min_logic": "exact"}, "min_logic", "single"),
-        ({"difficulty": "expert", "logic": "exact", "no_guess": False}, "no_guess", "imply"),
+        ({"difficulty": "expert", "logic": "exact", "no_guess": False}, "no_guess", "need it"),
         ({"difficulty": "expert", "first_click": (16, 0)}, "first_click", "15"),
         ({"difficulty": "expert", "first_click": (0, -1)}, "first_click", "29"),
         ({"difficulty": "expert", "first_click": 3}, "first_click", "row"),

@@ -120,7 +120,7 @@ def test_threads_do_not_disturb_each_other():
     ("fields", "field", "advice"),
     [
         ({"width": 50, "height": 50, "mines": 2000, "no_guess": True, "method": "rejection"}, "method", "auto"),
-        ({"width": 4, "height": 4, "mines": 2, "max_bbbv": 1, "min_logic": "exact"}, "max_bbbv", "window"),
+        ({"width": 4, "height": 4, "mines": 2, "max_bbbv": 1, "min_logic": "exact"}, "max_bbbv", "range of 3BV"),
         ({"width": 9, "height": 1, "mines": 1, "min_logic": "exact"}, "min_logic", "lower"),
     ],
 )

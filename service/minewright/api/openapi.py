@@ -61,7 +61,7 @@ _PREFER_TO_WAIT = _PREFER | {"description": f"`wait=N` waits up to N s for an an
 _IF_NONE_MATCH = {"name": "If-None-Match", "in": "header", "description": "An ETag, to get 304.", "schema": _TEXT}
 _HEADERS = {
     "Server-Timing": "Where the answer came from: `inline`, `thread`, `worker` or `cache`.",
-    "Location": "Where to poll.",
+    "Location": "The job's address.",
     "Retry-After": "Seconds to wait.",
     "ETag": "For `If-None-Match`.",
 }
@@ -140,7 +140,10 @@ def _jobs_by_kind(job: Json) -> Json:
         name = kind.title().replace("_", "") + "Job"
         fields = job["properties"] | {
             "kind": {"description": "What `result` holds.", "type": "string", "enum": [kind]},
-            "result": {"description": "Once done, what the 200 would have held.", "anyOf": [_reference(result), _NULL]},
+            "result": {
+                "description": "The request's answer, once the job is done.",
+                "anyOf": [_reference(result), _NULL],
+            },
         }
         kinds[name], mapping[kind] = job | {"title": name, "properties": fields}, _REFERENCE.format(name=name)
     one_of = [{"$ref": reference} for reference in mapping.values()]

@@ -10,7 +10,7 @@ from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
 from minewright.engine.shape import ShapeLike, cell_on_shape
 
-_json_option = click.option("--format", "output_format", type=click.Choice(["json"]), help="Print the HTTP body.")
+_json_option = click.option("--format", "output_format", type=click.Choice(["json"]), help="Print what the API gives.")
 
 
 @click.command()
@@ -80,7 +80,7 @@ def patterns(name: str | None, seed: str | None, output_format: str | None) -> N
 
 @click.command()
 @click.argument("source", metavar="FILE|-")
-@click.option("--all", "every_move", is_flag=True, help="Give safe moves and flags a row each, too.")
+@click.option("--all", "every_move", is_flag=True, help="Show every move, even safe ones and flags.")
 @_json_option
 def review(source: str, every_move: bool, output_format: str | None) -> None:
     """Judge each move of each game in a replay file (AVF, EVF, EVFS, MVF, RMV, RAWVF or JSON), and explain a loss."""

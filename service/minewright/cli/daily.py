@@ -50,6 +50,6 @@ def daily(
     elif not day.sealed:
         print_board(board, output_format or (None if sys.stdout.isatty() else "text"))
     elif output_format:
-        raise click.ClickException(f"This board is sealed until {day.ends_at}: only --format json has it in outline.")
+        raise click.ClickException(f"This board is sealed until {day.ends_at}: --format json gives its size and times.")
     else:
         click.echo(f"Sealed until {day.ends_at}. Commitment: {commitment(day.salt, board.id)}")

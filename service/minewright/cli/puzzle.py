@@ -41,7 +41,7 @@ _DIFFICULTY = ("logic", "min_logic", "min_rating", "max_rating")
     "--format",
     "output_format",
     type=click.Choice(["text", "json", "svg", "puzzlink"]),
-    help="text by default. json is the HTTP body, one line a puzzle.",
+    help="text by default. json is what the API gives, one puzzle on each line.",
 )
 @click.option("--solution", is_flag=True, help="Show the solution in place of the clues, as text or svg.")
 @click.option(

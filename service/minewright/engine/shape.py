@@ -187,7 +187,7 @@ def _plainest(shape: Shape, has_no_hole: bool) -> Shape | None:
 def _cells_of_mask(mask: tuple[str, ...], width: int, height: int) -> NDArray[np.bool_]:
     for row, text in enumerate(mask):
         if len(text) != len(mask[0]):
-            raise _refusal("mask", f"is ragged: row {row} is {len(text)} long, but row 0 is {len(mask[0])}.")
+            raise _refusal("mask", f"has uneven rows: row {row} is {len(text)} long, but row 0 is {len(mask[0])}.")
         if rest := text.lstrip(CELL_SYMBOL + HOLE_SYMBOL):
             place = f"row {row}, col {len(text) - len(rest)}"
             raise _refusal("mask", f"has {quoted(rest[0])} at {place}: use # for a cell and - for a hole.")

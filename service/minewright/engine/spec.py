@@ -165,7 +165,7 @@ def resolve_request(asked: SpecRequest) -> Spec:
         check_choice("method", asked.method, METHODS)
     rated = asked.min_rating is not None or asked.max_rating is not None or asked.min_stalls is not None
     if rated and asked.no_guess is False:
-        detail = "no_guess is false, but min_rating, max_rating and min_stalls imply it: leave one or the other out."
+        detail = "no_guess is false, but min_rating, max_rating and min_stalls need it: leave out no_guess, or them."
         raise InvalidRequest(detail, "no_guess")
     logic = _logic(asked.no_guess, "exact" if rated and asked.logic is None else asked.logic, asked.min_logic)
     spec = Spec(
@@ -282,7 +282,7 @@ def _logic(no_guess: bool | None, logic: Logic | None, min_logic: Logic | None) 
             check_choice(field, tier, TIERS)
     if no_guess is False:
         raise InvalidRequest(
-            "no_guess is false, but logic and min_logic imply it: leave one or the other out.", "no_guess"
+            "no_guess is false, but logic and min_logic need it: leave out no_guess, or them.", "no_guess"
         )
     lowest = TIERS.index(min_logic or "single")
     if logic is not None and TIERS.index(logic) < lowest:

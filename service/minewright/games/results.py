@@ -20,7 +20,7 @@ async def read_results(
 ) -> bytes:
     after, until, listener = after or FIRST_CURSOR, time.monotonic() + wait, Listener()
     if not _CURSOR.fullmatch(after):
-        raise InvalidRequest(f"after must be the next of an earlier answer, not {quoted(after)}.", "after")
+        raise InvalidRequest(f"after must be the value of next in an earlier answer, not {quoted(after)}.", "after")
     try:
         while not (found := await store.results(after, time.time())) and time.monotonic() < until and not is_stopping():
             changes.listen(listener, [RESULTS])

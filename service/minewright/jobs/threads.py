@@ -99,7 +99,7 @@ class ThreadRunner:
             while part.state:
                 progress = None if job.progress is None else sum(each.progress or 0 for each in parts) / len(parts)
                 if not self.table.note_progress(job_id, progress):
-                    raise ServiceError("not_found", "The job was deleted.")
+                    raise ServiceError("not_found", "The job was cancelled.")
                 await self._threads.call(waiter._replace(long=part.is_long), partial(part.run_slice, task))
 
         await self._threads.call(waiter, partial(job.run_slice, task))

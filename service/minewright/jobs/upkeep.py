@@ -50,7 +50,7 @@ class Upkeep:
         clean_worker_registry(queue)
         workers = 0 if is_suspended(self._redis) else Worker.count(queue=queue)
         if workers == 0 and self.workers != 0:
-            log.warning("No worker is running: the API makes preset and daily boards itself; other jobs wait.")
+            log.warning("No worker is running: the API does brief jobs itself, and long jobs wait.")
         elif workers and not self.workers:
             log.info("Workers running: %d.", workers)
         self.workers = workers

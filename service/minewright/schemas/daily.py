@@ -107,7 +107,7 @@ class SeriesEntry(Struct):
     spec: Annotated[dict[str, Any], about("The spec's fields that hold at every difficulty.")]
     difficulties: Annotated[list[Difficulty], about("The presets that it comes in; none if its size is a custom one.")]
     timezone: Annotated[str, about("The IANA zone whose midnight starts its days, or `player` for each player's own.")]
-    sealed: Annotated[bool, about("Whether each board is withheld until its day ends.")]
+    sealed: Annotated[bool, about("Whether each board stays secret until its day ends.")]
     per_player: Annotated[bool, about("Whether each player gets a board of their own, of the same 3BV and rating.")]
     lives: Annotated[int, about("How many lives its games have.")]
 

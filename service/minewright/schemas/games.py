@@ -33,7 +33,7 @@ Player = Annotated[
 Lives = Annotated[
     int | None, about("How many mines it takes to lose the game. 1 by default.", minimum=1, maximum=MAX_LIVES)
 ]
-FlagsProtect = Annotated[bool | None, about("Whether reveals and cascades pass flags by. False by default.")]
+FlagsProtect = Annotated[bool | None, about("Whether a flag stops its cell from opening. False by default.")]
 
 
 class DailyChoice(Request, kw_only=True):
@@ -52,14 +52,17 @@ class GameRequest(SpecRequest, kw_only=True):
     player: Player = None
     guesses: Annotated[
         Guesses | None,
-        about("`stand` (default); `forgive` spares a forced guess; `strict` also makes a needless one a mine."),
+        about(
+            "`stand` (default) is normal rules: a mine loses. With `forgive`, a forced guess is always safe. "
+            "`strict` is like `forgive`, but a needless guess always hits a mine."
+        ),
     ] = None
     flags_protect: FlagsProtect = None
     lives: Lives = None
     time_limit: Annotated[
         float | None,
         about(
-            "Seconds from the first move until the game is lost. There is no limit by default.",
+            "A timeout: the game is lost this many seconds after the first move.",
             minimum=SHORTEST_TIME_LIMIT,
             maximum=MAX_TIME_LIMIT,
         ),
@@ -100,12 +103,12 @@ Seconds = Annotated[float, about("By the server's clock, from the start to the l
 TooFast = Annotated[
     bool, about("Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it.")
 ]
-WatchId = Annotated[str, about("Stands for the game's `id` in any GET. It cannot be used to play.")]
+WatchId = Annotated[str, about("Use it in place of the game's `id` in any GET. It cannot play.")]
 _Moves = Annotated[int, about("How many moves have been accepted.")]
-_MinesLeft = Annotated[int, about("Mines less flags and mines that were hit; may be negative.")]
+_MinesLeft = Annotated[int, about("Mines, minus flags and mines that were hit. It can be negative.")]
 _LivesLeft = Annotated[int, about("The game is lost when a mine takes the last one.")]
 _Commitment = Annotated[
-    str | None, about("The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`.")
+    str | None, about("The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only with normal rules.")
 ]
 _Daily = Annotated[GameDay | None, about("Null unless it is a daily.")]
 _Race = Annotated[str | None, about("The id of its race, if it is in one.")]
@@ -116,13 +119,13 @@ class GameResult(Struct, kw_only=True):
     """A finished game. Once it has its `board`, it can be posted to `/v1/reviews` as it is."""
 
     board: Annotated[str | None, about("The id of the final layout. Null until its sealed day or its race is over.")]
-    salt: Annotated[str | None, about("What opens `commitment`. Null while `board` is, or if there is none.")]
+    salt: Annotated[str | None, about("For checking `commitment`. Null if `board` or `commitment` is.")]
     moves: Annotated[list[Move], about("Every move that was accepted, with its `at` and `by`.")]
     outcome: Annotated[Outcome, about("As from `/v1/replays`.")]
     too_fast: TooFast
     seconds: Annotated[float | None, about("How long the game took. Null if that was under a millisecond.")]
     lives: Annotated[int, about("How many lives it began with.")]
-    flags_protect: Annotated[bool, about("Whether reveals and cascades passed flags by.")]
+    flags_protect: Annotated[bool, about("Whether a flag stopped its cell from opening.")]
 
 
 _Result = Annotated[GameResult | None, about(f"Null until the game ends. {_HIDDEN}")]
@@ -140,8 +143,8 @@ class GameState(Struct, kw_only=True):
     player: Annotated[
         str | None, about("Whose game it is. A watcher gets null where the name would be enough to get the `id`.")
     ]
-    guesses: Annotated[Guesses, about("What becomes of a guess.")]
-    flags_protect: Annotated[bool, about("Whether reveals and cascades pass flags by.")]
+    guesses: Annotated[Guesses, about("`stand` is normal rules. The others forgive a forced guess.")]
+    flags_protect: Annotated[bool, about("Whether a flag stops its cell from opening.")]
     lives: Annotated[int, about("How many lives it began with.")]
     time_limit: Annotated[float | None, about("Seconds from `started_at` until it is lost.")]
     daily: _Daily
@@ -173,7 +176,7 @@ class MovesAnswer(Struct, kw_only=True):
     mines_left: _MinesLeft
     lives_left: _LivesLeft
     progress: Progress
-    forgiven: Annotated[bool, about("Whether a mine was moved to spare a forced guess among these moves.")]
+    forgiven: Annotated[bool, about("Whether a mine was moved to make one of these moves safe.")]
     by: Annotated[str | None, about("The request's `by`.")]
     seconds: Seconds
     commitment: _Commitment

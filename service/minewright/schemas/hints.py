@@ -39,7 +39,7 @@ class Pattern(Struct):
     """A deduction that players know by name."""
 
     name: Annotated[PatternName, about("As a hint step's `pattern` gives it.")]
-    text: Annotated[str, about("Its definition. Numbers count less the mines known around them.")]
+    text: Annotated[str, about("Its definition. First subtract the known mines from each number.")]
 
 
 class Patterns(Struct):

@@ -60,5 +60,5 @@ class ImportedReplay(Struct, omit_defaults=True):
     board: Annotated[str, about("The board's id.")]
     moves: Annotated[list[Move], about("A move for each click, wasted ones too. `at` counts from the first reveal.")]
     seconds: Annotated[float | None, about("How long the game took; null if no time passed.")]
-    flags_protect: Annotated[bool, about("Whether reveals and cascades pass flags by, as they do in replay files.")]
+    flags_protect: Annotated[bool, about("Whether a flag stops its cell from opening, as in replay files.")]
     lives: Annotated[int, about("Only where the file is JSON that gives more than one.")] = 1

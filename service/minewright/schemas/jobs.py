@@ -11,11 +11,11 @@ JobStatus: TypeAlias = Literal["queued", "running", "done", "failed"]
 
 
 class Job(Struct):
-    """Work that outlasted the request's wait. Any replica answers its poll, for an hour."""
+    """A slow request that goes on in the background. Its result is kept for up to an hour."""
 
     id: Annotated[str, about("The job's id, which cannot be guessed.")]
     kind: Annotated[str, about("What `result` is: `board`, `batch`, `simulation` and so on.")]
-    status: Annotated[JobStatus, about("Poll until it is `done` or `failed`.")]
-    progress: Annotated[float | None, about("0 to 1, or null if there is no telling.")]
-    result: Annotated[Raw, about("Once done, what the 200 would have held.")]
-    error: Annotated[Problem | None, about("Once failed, why.")]
+    status: Annotated[JobStatus, about("Ask again until it is `done` or `failed`.")]
+    progress: Annotated[float | None, about("From 0 to 1. Null if it is not known.")]
+    result: Annotated[Raw, about("The request's answer, once the job is done.")]
+    error: Annotated[Problem | None, about("Why the job failed, if it did.")]

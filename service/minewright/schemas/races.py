@@ -32,7 +32,7 @@ COUNTDOWN_SECONDS = 3
 class RaceRequest(SpecRequest, kw_only=True):
     """A spec, and how many will play it."""
 
-    no_guess: Annotated[bool | None, about("Only boards that `logic` clears from the click. True by default.")] = None
+    no_guess: Annotated[bool | None, about("Make a board that needs no guessing. True by default.")] = None
     seats: Annotated[int, about("How many players it takes to start.", minimum=2, maximum=MAX_SEATS)]
     time_limit: Annotated[
         float | None,

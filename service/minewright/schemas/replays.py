@@ -18,7 +18,7 @@ class ReplayRequest(Request, kw_only=True):
     shape: Annotated[Shape | None, about("The shape of a board that is given as rows. An id holds its own.")] = None
     moves: Annotated[list[Move], about("Every click in order, the first included.", maxItems=MAX_MOVES)]
     seconds: Annotated[float | None, about("How long the game took: 0.001 or more.")] = None
-    flags_protect: Annotated[bool | None, about("Whether reveals and cascades pass flags by. False by default.")] = None
+    flags_protect: Annotated[bool | None, about("Whether a flag stops its cell from opening. False by default.")] = None
     lives: Annotated[
         int | None, about("The game is lost at this many mines hit. 1 by default.", minimum=1, maximum=MAX_LIVES)
     ] = None

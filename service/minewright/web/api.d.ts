@@ -53,7 +53,7 @@ export interface Client {
   importBoard(file: Blob | BufferSource | string, query?: ImportBoardQuery): Promise<Board>;
   /** Analyse any board: `POST /v1/analysis` */
   analyze(request: AnalysisRequest): Promise<Board>;
-  /** Deal many boards and count: `POST /v1/simulations` */
+  /** Get statistics on many random boards: `POST /v1/simulations` */
   simulate(request: SimulationRequest): Promise<Statistics>;
   /** Get a shape's outlines and neighbours: `POST /v1/shapes` */
   shape(request: ShapeRequest): Promise<ShapeCells>;
@@ -107,13 +107,13 @@ export interface Client {
   patterns(): Promise<Patterns>;
   /** Get a position to practise a pattern on: `GET /v1/patterns/{name}` */
   pattern(name: string, query?: PatternQuery): Promise<PatternExample>;
-  /** Poll a job: `GET /v1/jobs/{id}` */
+  /** Get a job: `GET /v1/jobs/{id}` */
   job(id: string): Promise<Job>;
   /** Cancel a job: `DELETE /v1/jobs/{id}` */
   cancelJob(id: string): Promise<void>;
-  /** Check liveness: `GET /healthz` */
+  /** Check that the server is alive: `GET /healthz` */
   health(): Promise<Health>;
-  /** Check readiness: `GET /readyz` */
+  /** Check that the server is ready: `GET /readyz` */
   ready(): Promise<Health>;
   /** Get metrics: `GET /metrics` */
   metrics(): Promise<string>;
@@ -131,13 +131,13 @@ export interface Analysis {
   islands: number;
   /** Greedy ZiNi: the clicks needed with flags and chords. Null for a shape. */
   zini: number | null;
-  /** Mines over cells. */
+  /** The share of cells that are mines. */
   density: number;
   /** How many safe cells show each number, from 0 to the highest possible. */
   number_counts: number[];
   /** Cells that the first click reveals; null without one. */
   first_click_opens: number | null;
-  /** The lowest tier that clears the board. Null without a first click, or if out of budget. */
+  /** The lowest tier that clears the board. Null with no first click, or if too complex. */
   logic: "exact" | "guess" | "overlap" | "single" | "subset" | null;
   /** Whether some tier clears the board; null where `logic` is. */
   no_guess: boolean | null;
@@ -185,19 +185,19 @@ export interface ArchiveDay {
   salt?: string | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface ArchiveJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "archive";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Archive | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -222,19 +222,19 @@ export interface Batch {
   boards: Board[];
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface BatchJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "batch";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Batch | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -321,19 +321,19 @@ export interface Board {
   shape: Shape | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface BoardJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "board";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Board | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -589,13 +589,14 @@ export interface GameRequest {
   daily?: DailyChoice | null;
   /** Your own name for the player. It needs an API key if the server has any. A sealed daily must have one. */
   player?: string | null;
-  /** `stand` (default); `forgive` spares a forced guess; `strict` also makes a needless one a mine. */
+  /** `stand` (default) is normal rules: a mine loses. With `forgive`, a forced guess is always safe. `strict` is
+   * like `forgive`, but a needless guess always hits a mine. */
   guesses?: "forgive" | "stand" | "strict" | null;
-  /** Whether reveals and cascades pass flags by. False by default. */
+  /** Whether a flag stops its cell from opening. False by default. */
   flags_protect?: boolean | null;
   /** How many mines it takes to lose the game. 1 by default. */
   lives?: number | null;
-  /** Seconds from the first move until the game is lost. There is no limit by default. */
+  /** A timeout: the game is lost this many seconds after the first move. */
   time_limit?: number | null;
 }
 
@@ -603,7 +604,7 @@ export interface GameRequest {
 export interface GameResult {
   /** The id of the final layout. Null until its sealed day or its race is over. */
   board: string | null;
-  /** What opens `commitment`. Null while `board` is, or if there is none. */
+  /** For checking `commitment`. Null if `board` or `commitment` is. */
   salt: string | null;
   /** Every move that was accepted, with its `at` and `by`. */
   moves: Move[];
@@ -615,7 +616,7 @@ export interface GameResult {
   seconds: number | null;
   /** How many lives it began with. */
   lives: number;
-  /** Whether reveals and cascades passed flags by. */
+  /** Whether a flag stopped its cell from opening. */
   flags_protect: boolean;
 }
 
@@ -623,7 +624,7 @@ export interface GameResult {
 export interface GameState {
   /** Cannot be guessed, and is all that is needed to play. Null for a watcher. */
   id: string | null;
-  /** Stands for the game's `id` in any GET. It cannot be used to play. */
+  /** Use it in place of the game's `id` in any GET. It cannot play. */
   watch_id: string;
   /** Columns. */
   width: number;
@@ -635,9 +636,9 @@ export interface GameState {
   shape: Shape | null;
   /** Whose game it is. A watcher gets null where the name would be enough to get the `id`. */
   player: string | null;
-  /** What becomes of a guess. */
+  /** `stand` is normal rules. The others forgive a forced guess. */
   guesses: "forgive" | "stand" | "strict";
-  /** Whether reveals and cascades pass flags by. */
+  /** Whether a flag stops its cell from opening. */
   flags_protect: boolean;
   /** How many lives it began with. */
   lives: number;
@@ -662,7 +663,7 @@ export interface GameState {
   /** What the player sees: a number, `F` flag, `K` hit mine, `?` covered. A watcher gets null while others can
    * still play the same hidden board. */
   view: string[] | null;
-  /** Mines less flags and mines that were hit; may be negative. */
+  /** Mines, minus flags and mines that were hit. It can be negative. */
   mines_left: number;
   /** The game is lost when a mine takes the last one. */
   lives_left: number;
@@ -672,7 +673,7 @@ export interface GameState {
   moves: number;
   /** By the server's clock, from the start to the last move, or to the end. */
   seconds: number;
-  /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`. */
+  /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only with normal rules. */
   commitment: string | null;
   /** Null until the game ends. A watcher gets null while others can still play the same hidden board. */
   result: GameResult | null;
@@ -712,19 +713,19 @@ export interface Hint {
   best_move?: BestMove | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface HintJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "hint";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Hint | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -770,13 +771,13 @@ export interface ImportedReplay {
   moves: Move[];
   /** How long the game took; null if no time passed. */
   seconds: number | null;
-  /** Whether reveals and cascades pass flags by, as they do in replay files. */
+  /** Whether a flag stops its cell from opening, as in replay files. */
   flags_protect: boolean;
   /** Only where the file is JSON that gives more than one. */
   lives?: number;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export type Job = BoardJob | BatchJob | HintJob | PatternJob | ReviewJob | ArchiveJob | ReplayJob | PuzzleAnalysisJob | PuzzleJob | SimulationJob;
 
 /** The hint for the position before a game's last move: why that cell was a mine, or what was better. */
@@ -863,7 +864,7 @@ export interface Measures {
 export interface MinClicks {
   /** Reveals, flags and chords together. Never more than `zini`. */
   clicks: number;
-  /** False where the budget ended first, so that fewer might do. */
+  /** False if the search stopped early, so a shorter game may exist. */
   proven: boolean;
   /** A winning game of that many clicks, as `/v1/replays` takes it. */
   moves: Move[];
@@ -903,19 +904,19 @@ export interface MovesAnswer {
   moves: number;
   /** The cells that look different now, in row-major order. */
   changed: Change[];
-  /** Mines less flags and mines that were hit; may be negative. */
+  /** Mines, minus flags and mines that were hit. It can be negative. */
   mines_left: number;
   /** The game is lost when a mine takes the last one. */
   lives_left: number;
   /** The share of safe cells that are revealed, from 0 to 1. */
   progress: number;
-  /** Whether a mine was moved to spare a forced guess among these moves. */
+  /** Whether a mine was moved to make one of these moves safe. */
   forgiven: boolean;
   /** The request's `by`. */
   by: string | null;
   /** By the server's clock, from the start to the last move, or to the end. */
   seconds: number;
-  /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only where guesses `stand`. */
+  /** The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only with normal rules. */
   commitment: string | null;
   /** Null until the game ends. A watcher gets null while others can still play the same hidden board. */
   result: GameResult | null;
@@ -941,7 +942,7 @@ export interface Outcome {
   view: string[];
   /** The mine that lost the game. */
   exploded: Cell | null;
-  /** Mines less flags and `K`s; may be negative. */
+  /** Mines, minus flags and `K`s. It can be negative. */
   mines_left: number;
   /** The moves, those that did nothing included. */
   clicks: number;
@@ -949,11 +950,11 @@ export interface Outcome {
   bbbv: number;
   /** The openings and lone numbers that are revealed. */
   solved_bbbv: number;
-  /** Solved 3BV over clicks; 0 before the first click. */
+  /** Solved 3BV per click. 0 before the first click. */
   efficiency: number;
-  /** Solved 3BV over `seconds`, if that was given. */
+  /** Solved 3BV per second, if `seconds` was given. */
   bbbv_per_second: number | null;
-  /** Lives less the mines that were hit. At 0 the game is lost. */
+  /** Lives, minus the mines that were hit. At 0 the game is lost. */
   lives_left?: number;
 }
 
@@ -961,7 +962,7 @@ export interface Outcome {
 export interface Pattern {
   /** As a hint step's `pattern` gives it. */
   name: "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "hole" | "mine-count" | "triangle";
-  /** Its definition. Numbers count less the mines known around them. */
+  /** Its definition. First subtract the known mines from each number. */
   text: string;
 }
 
@@ -979,19 +980,19 @@ export interface PatternExample {
   seed: string;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface PatternJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "pattern";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: PatternExample | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1016,9 +1017,9 @@ export interface PictureRequest {
 
 /** How well a game was played. */
 export interface PlayMeasures {
-  /** Clicks that changed something, over clicks; 0 before the first. */
+  /** The share of clicks that changed something. */
   correctness: number;
-  /** Solved 3BV over the clicks that changed something. */
+  /** Solved 3BV per click that changed something. */
   throughput: number;
   /** Seconds² over solved 3BV: lower is better. Null without times. */
   rqp: number | null;
@@ -1086,19 +1087,19 @@ export interface PuzzleAnalysis {
   rating: number;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface PuzzleAnalysisJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "puzzle_analysis";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: PuzzleVerdict | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1112,19 +1113,19 @@ export interface PuzzleAnalysisRequest {
   shape?: Shape | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface PuzzleJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "puzzle";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Puzzle | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1224,7 +1225,7 @@ export interface Race {
 export interface RacePlayer {
   /** The name that they joined with. */
   name: string;
-  /** Stands for the game's `id` in any GET. It cannot be used to play. */
+  /** Use it in place of the game's `id` in any GET. It cannot play. */
   watch_id: string;
   /** `ready` until the first move. */
   status: "lost" | "playing" | "ready" | "won";
@@ -1256,7 +1257,7 @@ export interface RaceRequest {
   seed?: string | number | null;
   /** Hexagons, triangles, wrapping, a mask or your own geometry. */
   shape?: Shape | null;
-  /** Only boards that `logic` clears from the click. True by default. */
+  /** Make a board that needs no guessing. True by default. */
   no_guess?: boolean | null;
   /** The hardest tier that a player may need. `subset` by default. This turns `no_guess` on. */
   logic?: "exact" | "overlap" | "single" | "subset" | null;
@@ -1281,23 +1282,23 @@ export interface RaceRequest {
   time_limit?: number | null;
   /** How many mines it takes to lose the game. 1 by default. */
   lives?: number | null;
-  /** Whether reveals and cascades pass flags by. False by default. */
+  /** Whether a flag stops its cell from opening. False by default. */
   flags_protect?: boolean | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface ReplayJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "replay";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Outcome | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1313,7 +1314,7 @@ export interface ReplayRequest {
   moves: Move[];
   /** How long the game took: 0.001 or more. */
   seconds?: number | null;
-  /** Whether reveals and cascades pass flags by. False by default. */
+  /** Whether a flag stops its cell from opening. False by default. */
   flags_protect?: boolean | null;
   /** The game is lost at this many mines hit. 1 by default. */
   lives?: number | null;
@@ -1352,19 +1353,19 @@ export interface Review {
   lesson: Lesson | null;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface ReviewJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "review";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Review | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1450,7 +1451,7 @@ export interface SeriesEntry {
   difficulties: ("beginner" | "intermediate" | "expert" | "evil")[];
   /** The IANA zone whose midnight starts its days, or `player` for each player's own. */
   timezone: string;
-  /** Whether each board is withheld until its day ends. */
+  /** Whether each board stays secret until its day ends. */
   sealed: boolean;
   /** Whether each player gets a board of their own, of the same 3BV and rating. */
   per_player: boolean;
@@ -1512,19 +1513,19 @@ export interface Share {
   high: number;
 }
 
-/** Work that outlasted the request's wait. Any replica answers its poll, for an hour. */
+/** A slow request that goes on in the background. Its result is kept for up to an hour. */
 export interface SimulationJob {
   /** The job's id, which cannot be guessed. */
   id: string;
   /** What `result` holds. */
   kind: "simulation";
-  /** Poll until it is `done` or `failed`. */
+  /** Ask again until it is `done` or `failed`. */
   status: "done" | "failed" | "queued" | "running";
-  /** 0 to 1, or null if there is no telling. */
+  /** From 0 to 1. Null if it is not known. */
   progress: number | null;
-  /** Once done, what the 200 would have held. */
+  /** The request's answer, once the job is done. */
   result: Statistics | null;
-  /** Once failed, why. */
+  /** Why the job failed, if it did. */
   error: ProblemBody | null;
 }
 
@@ -1636,7 +1637,7 @@ export interface Stalls {
 
 /** What a simulation found. The counts depend on the spec, its seed and `boards` alone. */
 export interface Statistics {
-  /** The request resolved, seed included. */
+  /** The request with every default filled in. */
   spec: SimulationSpec;
   /** How many boards were dealt. */
   boards: number;
@@ -1644,7 +1645,7 @@ export interface Statistics {
   no_guess: Share;
   /** Boards by grade, up to `logic`; `guess` holds the rest. */
   grades: Record<string, number>;
-  /** Boards, in no grade, on which the exact search ran out of budget. */
+  /** Boards that were too complex to grade. */
   undecided: number;
   /** Histograms and their summaries. */
   measures: Measures;
@@ -1678,7 +1679,7 @@ export interface Step {
   rule: "all_found" | "all_mines" | "cases" | "count" | "full" | "overlap" | "satisfied" | "subset_mines" | "subset_safe" | "wall";
   /** The name that players know it by, if it has one. */
   pattern: "1-1" | "1-2" | "1-2-1" | "1-2-2-1" | "hole" | "mine-count" | "triangle" | null;
-  /** For each of `clues`, its number less the mines known around it. */
+  /** For each of `clues`, how many more mines it needs. */
   needs: number[];
   /** The mines not yet known, if the rule counts them. */
   mines_left: number | null;

@@ -17,9 +17,9 @@ from minewright.schemas.jobs import Job
 _JobId = Annotated[str, PathParameter(name="id", description="The id that a 202 gave.")]
 
 
-@get("/v1/jobs/{id:str}", summary="Poll a job", errors=["unavailable"])
+@get("/v1/jobs/{id:str}", summary="Get a job", errors=["unavailable"])
 async def get_job(job_id: _JobId, backend: NamedDependency[Backend]) -> Reply[Job]:
-    """200 whatever the job's status. `kind` says what `result` is."""
+    """The answer is 200 even if the job failed. `kind` says what `result` is."""
     job, headers = await backend.poll(job_id), {"cache-control": "no-store"}
     if job is None:
         raise ServiceError("not_found", f"There is no job {quoted(job_id)}: jobs are kept for an hour at most.", "id")
@@ -32,7 +32,7 @@ async def get_job(job_id: _JobId, backend: NamedDependency[Backend]) -> Reply[Jo
 
 @delete("/v1/jobs/{id:str}", summary="Cancel a job", errors=["unavailable"])
 async def delete_job(job_id: _JobId, backend: NamedDependency[Backend]) -> None:
-    """Unfinished work stops, the result is dropped, and a poll then gets 404. 204 also when repeated."""
+    """The work stops and its result is dropped, so the job then gives 404. It is safe to repeat."""
     await backend.cancel(job_id)
 
 

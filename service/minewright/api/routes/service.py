@@ -19,15 +19,15 @@ async def get_presets() -> Reply[Presets]:
     return Reply(PRESETS_AND_LIMITS, cache_seconds=3600)
 
 
-@get("/healthz", summary="Check liveness", tags=["service"], probe=True)
+@get("/healthz", summary="Check that the server is alive", tags=["service"], probe=True)
 async def check_health() -> Health:
     """Answers 200 while the server is running."""
     return Health("ok")
 
 
-@get("/readyz", summary="Check readiness", tags=["service"], probe=True, errors=["unavailable"])
+@get("/readyz", summary="Check that the server is ready", tags=["service"], probe=True, errors=["unavailable"])
 async def check_readiness(state: State) -> Health:
-    """200 from when the server has compiled its kernels, until shutdown. On loopback, those for a board will do."""
+    """Answers 200 once the server has compiled its engine. On loopback, it waits only until boards work."""
     if state.stopping.is_set():
         raise ServiceError("unavailable", "This server is shutting down.")
     if not state.kernels.are_ready(state.settings.on_loopback):

@@ -16,7 +16,7 @@ from minewright.schemas.boards import SimulationRequest
     "/v1/simulations",
     status_code=200,
     guards=[needs_key],
-    summary="Deal many boards and count",
+    summary="Get statistics on many random boards",
     example={"difficulty": "expert", "boards": 10000, "seed": "study"},
 )
 async def run_simulation(data: JSONBody[SimulationRequest], work: NamedDependency[Work]) -> Reply[Statistics]:

@@ -87,7 +87,7 @@ def resolve_pack(cover: int, include: Include = (), **fields: Any) -> BatchSpec:
     """`fields` are those of `resolve`. A start is a blank, so every board has `opening` safety, which covers `cell`."""
     check_range("cover", cover, 1, MAX_COVER)
     if fields.get("no_guess") is False:
-        raise InvalidRequest("no_guess is false, but cover implies it: leave one or the other out.", "no_guess")
+        raise InvalidRequest("no_guess is false, but cover needs it: leave out no_guess or cover.", "no_guess")
     if fields.get("safety") is not None:
         check_choice("safety", fields["safety"], SAFETIES)
     fields |= {"no_guess": True, "safety": "opening"}

@@ -54,7 +54,7 @@ def exhausted(
     fewer_help = spec.no_guess and not _odd_corridor(spec) and not any(missed.values())
     remedies = missed | {
         "method": spec.method == "rejection" and "budget" in outcome and 'use method "auto" or "repair"',
-        "min_bbbv" if spec.min_bbbv else "max_bbbv": spec.has_bbbv_range and "widen the 3BV window",
+        "min_bbbv" if spec.min_bbbv else "max_bbbv": spec.has_bbbv_range and "widen the range of 3BV",
         "min_logic": spec.min_logic and "lower min_logic",
         "mines": "use fewer mines" if fewer_help else "change the number of mines",
         "logic": spec.logic in ("single", "subset") and "raise logic",

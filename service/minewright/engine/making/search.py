@@ -67,7 +67,7 @@ def _worth_going_on(spec: Spec, search: Search, steps: int) -> bool:
         return False
     if search.repairs and not search.doubt.repairable and spec.method == "repair":
         raise SearchExhausted(
-            'Only counting clears such boards, and repair cannot reach them: use method "auto" or "rejection".',
+            'Repair cannot make such a board: use method "auto" or "rejection".',
             "method",
         )
     deals_again = spec.method == "auto" and not spec.is_rated  # a rated search does so after every attempt

@@ -49,14 +49,14 @@ class Analysis(Struct, frozen=True):
     zini: Annotated[
         int | None, Meta(description="Greedy ZiNi: the clicks needed with flags and chords. Null for a shape.")
     ]
-    density: Annotated[float, Meta(description="Mines over cells.")]
+    density: Annotated[float, Meta(description="The share of cells that are mines.")]
     number_counts: Annotated[
         list[int], Meta(description="How many safe cells show each number, from 0 to the highest possible.")
     ]
     first_click_opens: Annotated[int | None, Meta(description="Cells that the first click reveals; null without one.")]
     logic: Annotated[
         Grade | None,
-        Meta(description="The lowest tier that clears the board. Null without a first click, or if out of budget."),
+        Meta(description="The lowest tier that clears the board. Null with no first click, or if too complex."),
     ]
     no_guess: Annotated[bool | None, Meta(description="Whether some tier clears the board; null where `logic` is.")]
     stalls: Annotated[Stalls | None, Meta(description="The stalls by kind. Null unless `no_guess` is true.")] = None

@@ -42,7 +42,7 @@ class MinClicks(Struct, frozen=True):
     """The fewest clicks that win, with flags and chords, for a player who knows the layout and may start anywhere."""
 
     clicks: Annotated[int, Meta(description="Reveals, flags and chords together. Never more than `zini`.")]
-    proven: Annotated[bool, Meta(description="False where the budget ended first, so that fewer might do.")]
+    proven: Annotated[bool, Meta(description="False if the search stopped early, so a shorter game may exist.")]
     moves: Annotated[list[Move], Meta(description="A winning game of that many clicks, as `/v1/replays` takes it.")]
 
     def __str__(self) -> str:

@@ -83,11 +83,11 @@ class SimulationSpec(Struct, frozen=True, omit_defaults=True):
 class Statistics(Struct, frozen=True, omit_defaults=True):
     """What a simulation found. The counts depend on the spec, its seed and `boards` alone."""
 
-    spec: Annotated[SimulationSpec, Meta(description="The request resolved, seed included.")]
+    spec: Annotated[SimulationSpec, Meta(description="The request with every default filled in.")]
     boards: Annotated[int, Meta(description="How many boards were dealt.")]
     no_guess: Annotated[Share, Meta(description="The boards that `logic` clears.")]
     grades: Annotated[dict[Grade, int], Meta(description="Boards by grade, up to `logic`; `guess` holds the rest.")]
-    undecided: Annotated[int, Meta(description="Boards, in no grade, on which the exact search ran out of budget.")]
+    undecided: Annotated[int, Meta(description="Boards that were too complex to grade.")]
     measures: Annotated[Measures, Meta(description="Histograms and their summaries.")]
     number_counts: Annotated[list[int], Meta(description="How many safe cells in all showed each number, from 0.")]
     boards_with_7_or_8: Annotated[int, Meta(description="Boards that had a 7 or an 8.")]

@@ -55,13 +55,13 @@ class Outcome(Struct, frozen=True):
     status: Annotated[Status, Meta(description="Won once every safe cell is revealed.")]
     view: Annotated[list[str], Meta(description=f"What the player sees: {_SHOWN}.")]
     exploded: Annotated[Cell | None, Meta(description="The mine that lost the game.")]
-    mines_left: Annotated[int, Meta(description="Mines less flags and `K`s; may be negative.")]
+    mines_left: Annotated[int, Meta(description="Mines, minus flags and `K`s. It can be negative.")]
     clicks: Annotated[int, Meta(description="The moves, those that did nothing included.")]
     bbbv: Annotated[int, Meta(description="The board's 3BV.")]
     solved_bbbv: Annotated[int, Meta(description="The openings and lone numbers that are revealed.")]
-    efficiency: Annotated[float, Meta(description="Solved 3BV over clicks; 0 before the first click.")]
-    bbbv_per_second: Annotated[float | None, Meta(description="Solved 3BV over `seconds`, if that was given.")]
-    lives_left: Annotated[int, Meta(description="Lives less the mines that were hit. At 0 the game is lost.")] = 1
+    efficiency: Annotated[float, Meta(description="Solved 3BV per click. 0 before the first click.")]
+    bbbv_per_second: Annotated[float | None, Meta(description="Solved 3BV per second, if `seconds` was given.")]
+    lives_left: Annotated[int, Meta(description="Lives, minus the mines that were hit. At 0 the game is lost.")] = 1
 
 
 class Game:

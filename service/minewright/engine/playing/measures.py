@@ -17,8 +17,8 @@ _SHORTEST_GAME, _LONGEST_GAME = 0.001, 1e100  # outside these, the powers below 
 class PlayMeasures(Struct, frozen=True):
     """How well a game was played."""
 
-    correctness: Annotated[float, Meta(description="Clicks that changed something, over clicks; 0 before the first.")]
-    throughput: Annotated[float, Meta(description="Solved 3BV over the clicks that changed something.")]
+    correctness: Annotated[float, Meta(description="The share of clicks that changed something.")]
+    throughput: Annotated[float, Meta(description="Solved 3BV per click that changed something.")]
     rqp: Annotated[float | None, Meta(description="Seconds² over solved 3BV: lower is better. Null without times.")]
     stnb: Annotated[
         float | None,

@@ -23,5 +23,5 @@ class Step(Struct, frozen=True):
     text: Annotated[str, Meta(description="The deduction in a player's words, about the cells above.")]
     rule: Annotated[Rule, Meta(description="A stable code for the argument, to write it in another language.")]
     pattern: Annotated[PatternName | None, Meta(description="The name that players know it by, if it has one.")]
-    needs: Annotated[list[int], Meta(description="For each of `clues`, its number less the mines known around it.")]
+    needs: Annotated[list[int], Meta(description="For each of `clues`, how many more mines it needs.")]
     mines_left: Annotated[int | None, Meta(description="The mines not yet known, if the rule counts them.")]
