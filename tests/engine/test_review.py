@@ -13,7 +13,9 @@ from minewright.engine.playing import risks
 from minewright.engine.playing.game import Game, Move
 from minewright.engine.playing.replay import replay
 from minewright.engine.playing.review import begin_review
+from minewright.jobs.tasks import coaching as coaching_tasks
 from minewright.jobs.tasks import coaching as tasks
+from minewright.jobs.tasks import play as play_tasks
 from minewright.library.coaching import review
 from tests.plain.review import judge
 from tests.plain.steps import assert_steps_follow
@@ -45,6 +47,23 @@ def counts_needed(game, flags_protect):
         reviewer.weigh_next()
         counts += 1
     return counts
+
+
+@pytest.mark.parametrize("moves_a_slice", [1, 3])
+def test_a_review_or_replay_in_slices_is_the_same(monkeypatch, moves_a_slice):
+    monkeypatch.setattr(coaching_tasks, "SLICE_MOVES", moves_a_slice)
+    monkeypatch.setattr(play_tasks, "SLICE_MOVES", moves_a_slice)
+    slices = 0
+    for seed in range(40):
+        game, protects = lucky_game(seed), seed % 2 == 0
+        whole = review(game.board, game.moves, flags_protect=protects)
+        for kind, expected in ((coaching_tasks.ReviewTask, whole), (play_tasks.ReplayTask, whole.outcome)):
+            task = kind(game.board.id, game.moves, None, protects)
+            done = task.run_slice(b"")
+            while done.state:
+                done, slices = task.run_slice(done.state), slices + 1
+            assert done.output == msgspec.json.encode(expected)
+    assert slices > 100
 
 
 def test_verdicts_risks_and_luck_agree_with_listing_layouts():

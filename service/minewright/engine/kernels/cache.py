@@ -15,7 +15,7 @@ import uuid
 import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +43,11 @@ class KernelCache:
             saved = pickle.loads(gzip.decompress(self._file(signature, context).read_bytes()))
         except (OSError, EOFError, zlib.error):
             return None
-        return CompileResult._rebuild(context, *saved)
+        kernel, (_, _, (_, bitcode)) = CompileResult._rebuild(context, *saved), saved[0]
+        # numba would keep the kernel's LLVM code too, in case another kernel calls it. That is 100 MB for all of them.
+        kernel.library._shared_module.close()
+        kernel.library._get_module_for_linking = partial(llvmlite.binding.parse_bitcode, bitcode)
+        return kernel
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         draft = self.cache_path / uuid.uuid4().hex

@@ -26,10 +26,9 @@ def check_moves_fit(moves: Sequence[Move], width: int, height: int, shape: Shape
             check_move(move, width, height, f"moves[{index}]", shape)
 
 
-def check_unfinished(game: Game) -> None:
-    """Refuse the next of a list of moves if the game has ended."""
+def check_unfinished(game: Game, index: int) -> None:
+    """Refuse this move of a list if the game has ended."""
     if game.status != "playing":
-        index = len(game.moves)
         why = f"the game was {game.status} by move {index - 1}" if index else "the board has no safe cell"
         raise InvalidRequest(f"Move {index} comes after the end: {why}.", f"moves[{index}]")
 
@@ -37,7 +36,11 @@ def check_unfinished(game: Game) -> None:
 def replay(board: Board, moves: Sequence[Move], seconds: float | None, flags_protect: bool, lives: int = 1) -> Outcome:
     """Play moves that `check_moves` has passed."""
     game = Game(board, flags_protect=flags_protect, lives=lives)
-    for move in moves:
-        check_unfinished(game)
-        game._play(move)
+    play_part(game, moves, range(len(moves)))
     return game.outcome(seconds)
+
+
+def play_part(game: Game, moves: Sequence[Move], part: range) -> None:
+    for index in part:
+        check_unfinished(game, index)
+        game._play(moves[index])

@@ -15,6 +15,7 @@ from minewright.engine.playing.kernels.follow import follow_game
 from minewright.engine.playing.lesson import Lesson, draw_lesson
 from minewright.engine.playing.measures import PlayMeasures, duration, measure_play
 from minewright.engine.playing.replay import check_unfinished
+from minewright.engine.playing.resumed import Snapshot
 from minewright.engine.playing.risks import Risks
 from minewright.engine.reasoning.chances import position_for
 from minewright.engine.view import CODES, COVERED, View
@@ -45,7 +46,7 @@ class Review(Struct, frozen=True):
     lesson: Annotated[Lesson | None, Meta(description="For a lost game, the hint that explains the last move.")]
 
 
-class Reviewer(Struct):
+class Reviewer(Struct, tag=True):
     """A review in progress, which can be stored between any two moves. Long lists are bytes, to make that cheap.
 
     Flags are no evidence, so the view at any move follows from the last one and from when each cell was shown.
@@ -79,20 +80,19 @@ class Reviewer(Struct):
         elif risk:
             self._note(index, risk, "needless_guess" if any_safe else "forced_guess")
 
-    def settle_by_rules(self, layout: bytes, reveals: list[tuple[int, list[int]]]) -> None:
+    def settle_by_rules(self, layout: bytes, reveals: bytes) -> None:
         """Judge the moves whose cells the rules had decided, which in a game of logic is nearly all. The rest wait."""
         shown_by, last = np.frombuffer(self.shown_by, _MOVE_INDEX), len(self.verdicts) - 1
         shown = np.flatnonzero((shown_by >= 0) & (shown_by < last))
         order, proven = shown[shown_by[shown].argsort(kind="stable")], np.full(len(layout), last, np.int32)
         follow_game(position_for(self.last_view), self.last_view.cells, order, shown_by, proven)
-        proven_by = proven.data
-        for index, cells in reversed(reveals):
-            if index in self.hits and any(layout[cell] and proven_by[cell] < index for cell in cells):
-                self._note(index, 1.0, "blunder")
-                continue
-            for cell in reversed(cells):
-                if proven_by[cell] >= index:
-                    self.waiting += _WAITING.pack(index, cell)
+        pairs = np.frombuffer(reveals, _MOVE_INDEX).reshape(-1, 2)
+        moves, cells = pairs.T
+        waits = proven[cells] >= moves
+        for blunder in set(moves[~waits & np.frombuffer(layout, bool)[cells]].tolist()):
+            self._note(blunder, 1.0, "blunder")
+            waits &= moves != blunder
+        self.waiting += pairs[waits][::-1].tobytes()
 
     def conclude(self, board: Board, moves: Sequence[Move], seconds: float | None) -> Review:
         judged, exploded = [], self.outcome.exploded
@@ -121,33 +121,57 @@ class Reviewer(Struct):
         return replace(self.last_view, cells=(cells + hidden * (COVERED - cells)).tobytes())
 
 
+class Playthrough(Struct, tag=True):
+    """The first half of a review: playing moves that `check_moves` has passed. It can be stored between any two.
+
+    Every reveal counts as safe until it is weighed.
+    """
+
+    snapshot: Snapshot = Snapshot()
+    shown_by: bytearray = field(default_factory=bytearray)
+    verdicts: bytearray = field(default_factory=bytearray)
+    hits: set[int] = field(default_factory=set)
+    reveals: bytearray = field(default_factory=bytearray)  # each cell aimed at, with its move, but for the first move's
+
+    def play(self, game: Game, moves: Sequence[Move], count: int, seconds: float | None) -> Reviewer | None:
+        """Play `count` more, on the game as the snapshot has it. After the last move, the Reviewer takes over."""
+        board, first, last = game.board, len(self.verdicts), max(len(moves) - 1, 0)
+        if not first:
+            self.shown_by += np.where(board.geometry.is_cell, len(moves), -1).astype(_MOVE_INDEX).tobytes()
+        self._play_part(game, moves, range(first, min(first + count, last)))
+        if len(self.verdicts) < last:
+            return None
+        last_view = View(board.width, board.height, "".join(game.view).encode().translate(CODES), board.shape)
+        self._play_part(game, moves, range(last, len(moves)))
+        weigher = Risks(board.mines, bytearray(len(board.layout)))
+        reviewer = Reviewer(game.outcome(seconds), last_view, bytes(self.shown_by), self.verdicts, self.hits, weigher)
+        reviewer.settle_by_rules(board.layout, bytes(self.reveals))
+        return reviewer
+
+    def _play_part(self, game: Game, moves: Sequence[Move], part: range) -> None:
+        shown_by, has_begun = np.frombuffer(self.shown_by, _MOVE_INDEX).data, _VERDICT_CODES["first"] in self.verdicts
+        for index in part:
+            check_unfinished(game, index)
+            lives_left, targets = game.lives_left, game._targets(moves[index])
+            changed = game._play(moves[index])
+            if not targets:
+                self.verdicts.append(_VERDICT_CODES["flag" if changed else "wasted"])
+                continue
+            self.verdicts.append(_VERDICT_CODES["safe" if has_begun else "first"])
+            for cell in targets if has_begun else ():
+                self.reveals += _WAITING.pack(index, cell)
+            has_begun = True
+            if game.lives_left < lives_left:
+                self.hits.add(index)
+            for cell in changed:
+                shown_by[cell] = index
+
+
 def begin_review(
     board: Board, moves: Sequence[Move], seconds: float | None, flags_protect: bool, lives: int = 1
 ) -> Reviewer:
-    """Play moves that `check_moves` has passed. Every reveal counts as safe until it is weighed."""
-    game = Game(board, flags_protect=flags_protect, lives=lives)
-    last_rows, shown_by = game.view, np.where(board.geometry.is_cell, len(moves), -1).astype(_MOVE_INDEX)
-    reveals: list[tuple[int, list[int]]] = []
-    verdicts, hits, note = bytearray(), set(), shown_by.data
-    for index, move in enumerate(moves):
-        check_unfinished(game)
-        if index == len(moves) - 1:
-            last_rows = game.view
-        lives_left, targets = game.lives_left, game._targets(move)
-        changed = game._play(move)
-        if not targets:
-            verdicts.append(_VERDICT_CODES["flag" if changed else "wasted"])
-            continue
-        verdicts.append(_VERDICT_CODES["safe" if reveals else "first"])
-        reveals.append((index, targets))
-        if game.lives_left < lives_left:
-            hits.add(index)
-        for cell in changed:
-            note[cell] = index
-    last_view = View(board.width, board.height, "".join(last_rows).encode().translate(CODES), board.shape)
-    weigher = Risks(board.mines, bytearray(len(board.layout)))
-    reviewer = Reviewer(game.outcome(seconds), last_view, shown_by.tobytes(), verdicts, hits, weigher)
-    reviewer.settle_by_rules(board.layout, reveals[1:])
+    reviewer = Playthrough().play(Game(board, flags_protect=flags_protect, lives=lives), moves, len(moves), seconds)
+    assert reviewer is not None
     return reviewer
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 # A player's board waits for the slice that a worker has in hand, and each slice costs RQ about 3 ms.
 SLICE_SECONDS = 0.04
+SLICE_MOVES = 5000  # of a game, which take about as long
 
 # What fits in about 2 ms.
 INLINE_CELLS = 2500

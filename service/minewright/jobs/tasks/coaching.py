@@ -11,11 +11,12 @@ from minewright.engine.cell import Cell
 from minewright.engine.errors import TooComplex
 from minewright.engine.playing.game import Move
 from minewright.engine.playing.practice import PatternExample, example_in_game
-from minewright.engine.playing.review import Review, Reviewer, begin_review
+from minewright.engine.playing.resumed import ResumedGame
+from minewright.engine.playing.review import Playthrough, Review, Reviewer
 from minewright.engine.reasoning.hints import Hint, hint
 from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.view import COVERED, FLAGGED, View
-from minewright.jobs.tasks.base import INLINE_CELLS, SLICE_SECONDS, Slice, Task
+from minewright.jobs.tasks.base import INLINE_CELLS, SLICE_MOVES, SLICE_SECONDS, Slice, Task
 
 _INLINE_NODES = 15_000  # about 2 ms
 # An earlier release queued its views with these two codes, which are no numbers on the classic board.
@@ -80,12 +81,13 @@ class ReviewTask(Task, tag="review"):
     lives: int = 1
 
     def run_slice(self, state: bytes) -> Slice:
-        """The state is the Reviewer."""
-        board = from_id(self.board)
-        reviewer = _stored_reviewer(state) or begin_review(
-            board, self.moves, self.seconds, self.flags_protect, self.lives
-        )
-        deadline = time.monotonic() + SLICE_SECONDS
+        """The state is a Playthrough, and then the Reviewer."""
+        board, deadline, reviewer = from_id(self.board), time.monotonic() + SLICE_SECONDS, _stored_review(state)
+        if isinstance(reviewer, Playthrough):
+            game = ResumedGame(board, reviewer.snapshot, self.flags_protect, lives=self.lives)
+            if not (played := reviewer.play(game, self.moves, SLICE_MOVES, self.seconds)):
+                return Slice(state=msgspec.msgpack.encode(replace(reviewer, snapshot=game.snapshot())), progress=0)
+            reviewer = played
         while reviewer.waiting:
             reviewer.weigh_next()
             if reviewer.waiting and time.monotonic() > deadline:
@@ -93,8 +95,8 @@ class ReviewTask(Task, tag="review"):
         return Slice(msgspec.json.encode(reviewer.conclude(board, self.moves, self.seconds)))
 
 
-def _stored_reviewer(state: bytes) -> Reviewer | None:
-    """None at first, and for the state of another release, whose review then starts again."""
-    with suppress(msgspec.ValidationError):
-        return msgspec.msgpack.decode(state, type=Reviewer) if state else None
-    return None
+def _stored_review(state: bytes) -> Playthrough | Reviewer:
+    """A review that another release began starts again."""
+    with suppress(msgspec.DecodeError):
+        return msgspec.msgpack.decode(state, type=Playthrough | Reviewer)
+    return Playthrough()

@@ -7,8 +7,9 @@ import msgspec
 from minewright.engine.board import from_id
 from minewright.engine.making.search import Search, advance
 from minewright.engine.playing.game import Move, Outcome
-from minewright.engine.playing.replay import replay
-from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_SECONDS, Slice, Task
+from minewright.engine.playing.replay import play_part
+from minewright.engine.playing.resumed import ResumedGame, Snapshot
+from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_MOVES, SLICE_SECONDS, Slice, Task
 from minewright.jobs.tasks.boards import SearchTask
 
 _INLINE_SIZE = 1000  # cells and moves together
@@ -54,5 +55,11 @@ class ReplayTask(Task, tag="replay"):
         return self.run_slice(b"").output if size <= _INLINE_SIZE else None
 
     def run_slice(self, state: bytes) -> Slice:
-        outcome = replay(from_id(self.board), self.moves, self.seconds, self.flags_protect, self.lives)
-        return Slice(msgspec.json.encode(outcome))
+        """The state is a Snapshot."""
+        snapshot = msgspec.json.decode(state or b"{}", type=Snapshot)
+        game = ResumedGame(from_id(self.board), snapshot, self.flags_protect, lives=self.lives)
+        end = min(snapshot.moves + SLICE_MOVES, len(self.moves))
+        play_part(game, self.moves, range(snapshot.moves, end))
+        if end < len(self.moves):
+            return Slice(state=msgspec.json.encode(game.snapshot()), progress=end / len(self.moves))
+        return Slice(msgspec.json.encode(game.outcome(self.seconds)))
