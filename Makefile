@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
+COMPILE := $(BIN)/python -m minewright.engine.compiler
+IN_PARALLEL := --numprocesses 2 --dist loadfile
+WITH_BOUNDS := NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic
 
 .PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods soak study percentiles
 
@@ -11,13 +14,15 @@ stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
 	exec $(BIN)/python -m tests.servers.stack
 
 test: .venv/.test
-	$(BIN)/pytest tests/engine tests/service
+	$(COMPILE)
+	$(BIN)/pytest $(IN_PARALLEL) tests/engine tests/service
 
 test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrades and other people's clients
 	$(BIN)/pytest tests/browser tests/system
 
 test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
-	NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic $(BIN)/pytest -q tests/engine
+	$(WITH_BOUNDS) $(COMPILE)
+	$(WITH_BOUNDS) $(BIN)/pytest -q $(IN_PARALLEL) tests/engine
 
 test-installs: .venv/.test  ## A first board from a plain install: the lowest versions allowed, and the newest on Python 3.13
 	$(BIN)/pytest tests/installs
