@@ -64,7 +64,8 @@ def test_a_python_client_needs_no_cast(embedded, schema, tmp_path):
     packages = installed(PYTHON_PACKAGES, sys.executable, "-m", "pip", "install", "--target")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(packages), "PATH": path, "NO_PROXY": "*"}}
-    (tmp_path / "config.json").write_text(json.dumps({"post_hooks": []}))
+    config = {"post_hooks": [], "content_type_overrides": {"image/svg+xml": "text/plain"}}  # as docs/api.md advises
+    (tmp_path / "config.json").write_text(json.dumps(config))
     generate = ["generate", "--path", schema, "--meta", "none", "--config", "config.json", "--fail-on-warning"]
     run(sys.executable, "-m", "openapi_python_client", *generate, **options)
     shutil.copy(CLIENTS / "tour.py", tmp_path)
