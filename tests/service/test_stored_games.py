@@ -15,9 +15,10 @@ from minewright.engine.playing.game import Game
 from minewright.errors import ServiceError
 from minewright.games import sqlite_file, storage, turns
 from minewright.games.events import GameEvents
+from minewright.games.ids import watch_id
 from minewright.games.new_games import NewGames
 from minewright.games.races import Races
-from minewright.games.record import Record, decode
+from minewright.games.record import RaceRecord, Record, decode
 from minewright.games.service import Games
 from minewright.games.sqlite_store import SqliteStore
 from minewright.games.storage import Storage
@@ -208,6 +209,13 @@ def holds(found, pinned):
     if isinstance(pinned, dict):
         return all(holds(found[name], value) for name, value in pinned.items())
     return found == pinned
+
+
+@pytest.mark.parametrize("case", data("stored_games_2.json"), ids=lambda case: case["what"])
+def test_records_of_version_2_keep_their_meaning(case):
+    record = decode(bytes.fromhex(case["record"]), Record if case["watch_id"] else RaceRecord)
+    assert holds(json.loads(msgspec.json.encode(record)), case["fields"])
+    assert not case["watch_id"] or watch_id(case["name"], record.token) == case["watch_id"]
 
 
 @pytest.mark.parametrize("case", data("stored_games.json"), ids=lambda case: case["what"])

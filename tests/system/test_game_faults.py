@@ -215,6 +215,18 @@ def test_a_stream_ends_at_shutdown_and_goes_on_from_another_replica(pair):
     pair.start(0)
 
 
+def test_streams_cross_the_processes_of_a_server_with_no_redis(stack):
+    server = stack.start_api(with_redis=False, processes=2)
+    with ExitStack() as opened:
+        # Either process may take a connection, so among this many some watch from the one that does not play.
+        player, *watchers = (opened.enter_context(client_for(server)) for _ in range(13))
+        game = start(player, **SEEDED)
+        streams = [opened.enter_context(watch(each, watcher(game))) for each in watchers]
+        assert {next(events).name for events in streams} == {"game"}
+        moved = ok(send(player, game, 0, (4, 4)))
+        assert all(next(events).data == moved for events in streams)
+
+
 def test_a_stream_outlasts_a_restart_of_redis(on_redis):
     one, other = on_redis.apis
     game = start(one, **SEEDED)
