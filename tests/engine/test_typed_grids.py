@@ -60,6 +60,14 @@ def test_a_row_with_a_bad_cell_is_never_dropped(bad, safe, mark):
             read_board("\n".join(map(mark.join, table)))
 
 
+@pytest.mark.parametrize(
+    "text", ["0,oops,0\n1,2,1\n*,3,*", "*;2\n*;2\n1;1\nError;0", "oops 0 0\n1 2 1\n* 2 *", ".,.,.\n.,.,.\n*,*,oops"]
+)
+def test_a_row_with_a_bad_cell_is_kept_though_no_other_row_has_its_symbols(text):
+    with pytest.raises(UnreadableBoard, match=r"'(oops|Error)' at row"):
+        read_board(text)
+
+
 @pytest.mark.parametrize("text", ["abcd\n1221\n0000", "0000\n1221\nwxyz", "a 1 0\nb 2 0\nc 1 0", "A,B,C\n1,2,1\n?,?,?"])
 def test_letters_beside_a_positions_numbers_are_not_dropped(text):
     with pytest.raises(UnreadableBoard, match=r"'[aAw]' at row"):

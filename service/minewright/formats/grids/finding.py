@@ -127,7 +127,7 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
         if len(column_labels(line)) > 1:
             is_note = False
         elif index in worded:
-            is_note = _is_title(alone, beside, used)
+            is_note = _is_title(alone, beside, used, symbols)
         elif numbers and (count in (0, *size) or (len(numbers) > 1 and not lines[index - 1])):
             has_rows = place < len(rows) or (numbers == [0, 0] and bool(size))  # or closes a list of grids
             is_first_row = bool(size) and not count and not has_safe_symbol("".join(used))  # its blanks trimmed
@@ -149,22 +149,22 @@ def _has_word(line: str, shared: set[str], symbols: Symbols) -> bool:
     return any(_CAPITALISED.match(run) or len(set(run)) > 2 or not symbols.known.issuperset(run) for run in runs)
 
 
-def _is_title(line: str, beside: list[str], used: set[str]) -> bool:
+def _is_title(line: str, beside: list[str], used: set[str], symbols: Symbols) -> bool:
     """Whether a line with a word in it is a note, and not a row with a bad cell or a remark."""
     if _DECORATED.fullmatch(line.strip(SEPARATORS)) or read_facts([line]) != Facts():
         return True
-    return not any(_is_mostly_row(line, row, used) for row in beside)
+    return not any(_is_mostly_row(line, row, used, symbols) for row in beside)
 
 
-def _is_mostly_row(line: str, row: str, used: set[str]) -> bool:
+def _is_mostly_row(line: str, row: str, used: set[str], symbols: Symbols) -> bool:
     if (mark := _delimiter(row)) and line.count(mark) >= row.count(mark):
         # A title in a spreadsheet stands alone, in the first column.
         fields = [field.strip(SEPARATORS) for field in line.split(mark)]
-        return not used.isdisjoint(fields) or not (fields[0] or has_safe_symbol("".join(used)))
+        return not symbols.known.isdisjoint(fields) or not (fields[0] or has_safe_symbol("".join(used)))
     width, tokens = len(cells_of(row)), tokens_of(line)
     figures = {each for each in tokens[1:] if each.isdigit() or _NOTE.fullmatch(each)}
     packed = [each for each in tokens if each not in figures and not _CAPITALISED.match(each)]
-    return 2 * sum(token in used for token in tokens) > max(width, 2) or any(
+    return 2 * sum(token in symbols.known for token in tokens) > max(width, 2) or any(
         2 * sum(map(used.__contains__, token)) >= len(token) > max(2, width - 2) for token in packed
     )
 
