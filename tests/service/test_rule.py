@@ -50,6 +50,17 @@ def test_time_is_shared_by_client_however_many_jobs_each_has_and_however_slow():
     assert used["b"] == pytest.approx(used["a"], abs=2)
 
 
+def test_a_newcomer_goes_first_but_does_not_hold_up_a_client_that_has_used_much():
+    usage, served = Usage(), ""
+    waiting = [Waiter(0, "a"), Waiter(1, "b")]
+    for _ in range(100):
+        usage.charge(waiting[0], 0.03)
+    for _ in range(7):
+        usage.charge(waiter := usage.next_of(waiting), 0.03)
+        served += waiter.client
+    assert served == "bbbabab"
+
+
 def test_only_a_clients_oldest_long_jobs_take_turns_and_a_brief_one_passes_them():
     usage, served = Usage(2), []
     waiting = [Waiter(number, "a", str(number), long=True) for number in range(5)]

@@ -37,7 +37,10 @@ minewright.engine.warm.load_kernels()
 found = pkgutil.walk_packages(minewright.engine.__path__, "minewright.engine.")
 values = [value for each in found for value in vars(importlib.import_module(each.name)).values()]
 entries = {value for value in values if getattr(value, "targetoptions", {}).get("nogil")}
-print(json.dumps({entry.__name__: [len(entry.signatures), len(entry.stats.cache_misses)] for entry in entries}))
+def counts(entry):
+    kinds_of_field = {signature[0] for signature in entry.signatures}
+    return [bool(entry.signatures), len(entry.signatures) - len(kinds_of_field), len(entry.stats.cache_misses)]
+print(json.dumps({entry.__name__: counts(entry) for entry in entries}))
 """
 
 
@@ -60,7 +63,8 @@ def test_the_stages_reach_every_kernel_and_a_second_install_compiles_none(kernel
     entries = json.loads(run.stdout)
     assert "reject" in entries
     del entries["deal_and_measure"]  # only for `minewright.generate`, so a server would compile it in vain
-    assert {name: counts for name, counts in entries.items() if counts != [1, 0]} == {}
+    loaded_once = [True, 0, 0]  # for each kind of field, with nothing compiled
+    assert {name: counts for name, counts in entries.items() if counts != loaded_once} == {}
 
 
 def test_an_edit_recompiles_only_the_kernels_that_import_it(tmp_path):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ Result = TypeVar("Result")
 
 _HALF_LIFE_SECONDS = 2
 _FORGOTTEN_SECONDS = 0.005
+_HEAD_START_SECONDS = 0.08
 
 
 class Waiter(NamedTuple):
@@ -28,15 +29,18 @@ class Usage:
     def __init__(self, max_long_jobs: int = 1) -> None:
         self.max_long_jobs = max_long_jobs
         self._seconds: dict[str, float] = {}
+        self._last_turn: dict[str, float] = {}
         self._faded_at = time.monotonic()
 
     def charge(self, waiter: Waiter, seconds: float) -> None:
+        self._last_turn[waiter.client] = seconds
         for name in filter(None, (waiter.client, waiter.job)):
             self._seconds[name] = self._seconds.get(name, 0) + seconds
 
-    def next_of(self, waiting: Iterable[Waiter]) -> Waiter:
+    def next_of(self, waiting: Collection[Waiter]) -> Waiter:
         """Among one client's jobs the same rule holds, but only its oldest long ones take turns."""
         self._fade()
+        self._limit_head_start({waiter.client for waiter in waiting})
         long_jobs: dict[str, dict[str, int]] = defaultdict(dict)
 
         def rank(waiter: Waiter) -> tuple[float, int, float]:
@@ -46,10 +50,18 @@ class Usage:
 
         return min(sorted(waiting), key=rank)
 
+    def _limit_head_start(self, clients: set[str]) -> None:
+        """Or a newcomer would hold everyone up until it had used as much as they have. A long turn is still owed."""
+        least = min(self._seconds.get(client, 0) for client in clients)
+        for client in clients & self._seconds.keys():
+            most = least + max(_HEAD_START_SECONDS, self._last_turn[client])
+            self._seconds[client] = min(self._seconds[client], most)
+
     def _fade(self) -> None:
         if (passed := time.monotonic() - self._faded_at) > _HALF_LIFE_SECONDS / 4:
             share, self._faded_at = 0.5 ** (passed / _HALF_LIFE_SECONDS), time.monotonic()
             self._seconds = {name: used * share for name, used in self._seconds.items() if used > _FORGOTTEN_SECONDS}
+            self._last_turn = {client: last for client, last in self._last_turn.items() if client in self._seconds}
 
 
 class Turns:
