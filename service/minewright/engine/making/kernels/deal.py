@@ -17,9 +17,7 @@ def deal(field: Field, key: int, number: int) -> None:
     stream, mines = splitmix(np.uint64(key), number), field.mine_total
     first = field.slots - mines
     for mine in range(mines):
-        field.pool[mine] = scaled(splitmix(stream, mine), first + mine + 1)
-    for mine in range(mines):
-        drawn = field.slot_mark[field.pool[mine]]
+        drawn = field.slot_mark[np.uint64(scaled(splitmix(stream, mine), first + mine + 1))]
         # If the drawn slot is taken, the newest slot gets the mine.
         field.marks[field.slot_mark[np.uint64(first + mine)]] = field.marks[drawn]
         field.marks[drawn] = 1
