@@ -43,7 +43,6 @@ def pack(difficulty: str | None = None, *, cover: int = 1, **spec: Any) -> list[
     return [board for board, _ in resolve_pack(cover, difficulty=difficulty, **spec).boards(Progress())]
 
 
-@takes_numpy
 def analyze(
     board: Board | formats.Source,
     first_click: CellLike | None = None,
@@ -60,9 +59,9 @@ def analyze(
     """
     names = resolve_include(include)
     if not isinstance(board, Board):
-        board = formats.read_board(board, mine, shape=shape)
+        board = formats.read_board(plain(board), plain(mine), shape=plain(shape))
     elif shape is not None:
-        formats.read_board(board.id, shape=shape)  # refuses a shape that is not the board's own
+        formats.read_board(board.id, shape=plain(shape))  # refuses a shape that is not the board's own
     clicked = with_first_click(board, board.first_click if first_click is None else first_click)
     found = analysis.analyze(clicked)
     return replace(found, **find_extras(replace(clicked, spec=board.spec), names)) if names else found

@@ -4,6 +4,8 @@ Neighbouring windows share four rows or columns. That is enough for any two numb
 one window with all their neighbours. A queue holds the windows in which something has changed.
 """
 
+import numpy as np
+
 from minewright.engine.kernels.compiling import inline, kernel
 from minewright.engine.kernels.field import MAX_WINDOWS, SIDE, Field, clear
 from minewright.engine.kernels.records import Array
@@ -104,10 +106,10 @@ def select_near(field: Field, among: Array, near: Array, touching: bool, target:
 def list_around(field: Field, cell: int) -> int:
     """Put a cell's neighbours in `field.around`, and return how many there are."""
     listed = 0
-    for row in range(max(cell // SIDE - 1, 0), min(cell // SIDE + 2, field.height)):
-        for col in range(max(cell % SIDE - 1, 0), min(cell % SIDE + 2, field.width)):
-            field.around[listed] = row * SIDE + col
-            listed += row * SIDE + col != cell
+    for place in range(9):  # a loop of fixed length has no branch to mispredict
+        row, col = cell // SIDE + place // 3 - 1, cell % SIDE + place % 3 - 1
+        field.around[np.uint64(listed)] = row * SIDE + col
+        listed += (0 <= row < field.height) & (0 <= col < field.width) & (row * SIDE + col != cell)
     return listed
 
 
