@@ -5,7 +5,7 @@ COMPILE := $(BIN)/python -m minewright.engine.compiler
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 WITH_BOUNDS := NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic
 
-.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	$(BIN)/minewright serve
@@ -61,6 +61,9 @@ win-rates: .venv/.test  ## Play 400,000 games a setting; it resumes if stopped
 
 floods: .venv/.test  ## What a player waits for while another client floods the server
 	$(BIN)/python -m benchmarks.bench_floods
+
+starts: .venv/.test  ## Time the first start, with its compiling, and a later one
+	$(BIN)/python -m benchmarks.bench_start
 
 study: .venv/.test
 	$(BIN)/minewright study --out build/study
