@@ -18,7 +18,7 @@ from minewright.api.starting import Kernels
 from minewright.engine.compiler import Compiler
 from minewright.engine.kernels.cache import cache_folder
 from minewright.engine.kernels.writing import write_board
-from minewright.engine.warm import FIRST_STAGES
+from minewright.engine.warm import FIRST_STAGES, STAGES
 from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
 from tests.support import ASYNC, EXPERT, ROOT, client_for, result_of
 
@@ -100,6 +100,15 @@ def test_a_full_cache_is_only_read(kernels, stack, tmp_path):
     with client_for(stack.start_api(with_redis=False, cache_dir=tmp_path)) as client:
         assert client.post("/v1/games", json=EXPERT).json()["status"] == "ready"
     assert cached(tmp_path) == before
+
+
+def test_a_lone_compiler_starts_afresh_half_way_to_give_its_memory_back(kernels, tmp_path):
+    shutil.copytree(cache_folder(), tmp_path / cache_folder().name, ignore=shutil.ignore_patterns("*.done"))
+    (tmp_path / "sitecustomize.py").write_text("import os; os.cpu_count = lambda: 1; print('started', flush=True)")
+    code = "from minewright.engine.compiler import compile_once; compile_once(len)"
+    run = python(code, MINEWRIGHT_CACHE_DIR=str(tmp_path), PYTHONPATH=str(tmp_path))
+    assert run.stdout.split() == ["started"] * 3, "the caller, and then its child twice"
+    assert len(list(tmp_path.glob("*/*.done"))) == len(STAGES)
 
 
 def test_kernels_run_with_nowhere_to_keep_them(tmp_path):

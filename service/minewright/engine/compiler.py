@@ -22,6 +22,7 @@ from minewright.engine.kernels.cache import ENGINE, cache_folder, source_digest
 from minewright.engine.warm import FIRST_STAGES, STAGES
 
 _POLL_SECONDS = 0.1
+_STAGES_FOR_ONE_PROCESS = 8  # they take about 500 MB
 _MEMORY_FOR_TWO = 1_500_000_000  # 500 MB for each compiler, and the server
 _MEMORY_LIMITS = [Path("/sys/fs/cgroup", name) for name in ("memory.max", "memory/memory.limit_in_bytes")]
 
@@ -128,8 +129,13 @@ def _compile_stage(stage: str) -> bool:
 
 def _compile_as_child(backwards: bool) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    compiled = 0
     while left := _stages_left():
-        if not any(map(_compile_stage, sorted(left[::-1] if backwards else left, key=_asked_at))):
+        if compiled == _STAGES_FOR_ONE_PROCESS:
+            os.execv(sys.executable, sys.orig_argv)  # only starting afresh gives the memory back
+        if any(map(_compile_stage, sorted(left[::-1] if backwards else left, key=_asked_at))):
+            compiled += 1
+        else:
             time.sleep(_POLL_SECONDS)
 
 
