@@ -11,6 +11,7 @@ from minewright.formats import read_board, read_boards, read_position
 from tests.plain.typed_grids import random_grid
 
 TITLES = ["Me", "BOMB", "EOF", "hex", "Hmm...", "*** Board ***", "2021-05-23", "12.03.2021", "Ex. 1", "Expert"]
+TITLES += ["...Expert...", "*** Hard... ***"]
 MARGINS = [("", ""), ("    ", ""), ("\t", ""), ("", " "), ("", "\t"), ("", ","), ("  ", ",,")]
 VIEW = ["????", "?211", "?100", "?100"]
 

@@ -68,6 +68,23 @@ def test_a_row_with_a_bad_cell_is_kept_though_no_other_row_has_its_symbols(text)
         read_board(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "..oops.\n.*..\n....",
+        "n/a10\n110\n000",
+        "NaN.\n.*\n..",
+        "* 1\n1 1\n0 oops",
+        ". oops . .\n. * . .\n. . . .",
+        "+--+\n|.Error|\n|*.|\n|..|\n+--+",
+        "|   |   | oops |\n|---|---|---|\n| * |   |   |\n|   |   |   |",
+    ],
+)
+def test_a_first_or_last_row_with_a_word_for_a_cell_is_not_a_title(text):
+    with pytest.raises(UnreadableBoard):
+        read_board(text)
+
+
 @pytest.mark.parametrize("text", ["abcd\n1221\n0000", "0000\n1221\nwxyz", "a 1 0\nb 2 0\nc 1 0", "A,B,C\n1,2,1\n?,?,?"])
 def test_letters_beside_a_positions_numbers_are_not_dropped(text):
     with pytest.raises(UnreadableBoard, match=r"'[aAw]' at row"):

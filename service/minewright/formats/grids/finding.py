@@ -16,7 +16,8 @@ _LINE = re.compile(r"\s*+(?:([-_#*])\1++|\|(?: ?-++ ?\|)++)[\s,;]*+")
 _DATE = r"(?:19|20)[0-9]{2}(?:[-/][0-9]{2}){2}|(?:[0-9]{1,2}[./]){2}(?:19|20)[0-9]{2}"
 # A date, a time, a code fence or a bracket.
 _NOTE = re.compile(rf'(?:{_DATE})(?:[ T].*)?|[0-9]{{1,2}}(?::[0-9]{{2}}){{1,2}}|["~]{{3,}}|[\[\]{{}}()]+')
-_DECORATED = re.compile(r"([*#_.-]{1,9}) ?[^\W\d_]{3}.{0,80}\1")
+_DECORATED = re.compile(r"([*#_-]{1,9}|\.{3}) ?[^\W\d_]{3}(?:.{0,80}[\w!?:)])?(?:\.{3})? ?\1")  # `**Expert**`
+_WORD = re.compile(r"#?[^\W\d_](?:/?[^\W\d_])++[!?]?")
 _PADDED = re.compile(r'("[^"]*"|[^,;\t]+)[,;\t]+')  # a spreadsheet's row with only its first cell filled
 _NUMBERING = re.compile(r"#[0-9]+|[0-9]+\.|[1-8](?:-[1-8])+")
 _LETTERS = re.compile(r"[^\W\d_]{2,}")
@@ -118,7 +119,8 @@ def _find_notes(lines: list[str], symbols: Symbols) -> set[int]:
     wordless = [index for index in cells if not _has_word(lines[index], shared, symbols)]
     rows = [index for index in wordless if symbols.known.issuperset(cells[index])] or wordless
     rows = rows or [index for index in cells if not all(each.isalpha() for each in tokens_of(lines[index]))]
-    used, worded = set().union(*(cells[index] for index in rows)), cells.keys() - wordless
+    used = set().union(*(cells[index] for index in rows if "--|" not in lines[index].replace(" ", "")))
+    worded = cells.keys() - wordless
     count, size = 0, list[int]()  # how many rows have come since the last note, and the last size line
     for index in cells:
         line, place, numbers = lines[index], bisect_right(rows, index), numbers_in(lines[index])
@@ -153,7 +155,16 @@ def _is_title(line: str, beside: list[str], used: set[str], symbols: Symbols) ->
     """Whether a line with a word in it is a note, and not a row with a bad cell or a remark."""
     if _DECORATED.fullmatch(line.strip(SEPARATORS)) or read_facts([line]) != Facts():
         return True
+    if not _CAPITALISED.match(line.lstrip()) and any(_has_word_for_cell(line, row, symbols) for row in beside):
+        return False
     return not any(_is_mostly_row(line, row, used, symbols) for row in beside)
+
+
+def _has_word_for_cell(line: str, row: str, symbols: Symbols) -> bool:
+    """Whether the line is a row like this one, if its one word counts as a cell."""
+    shortened, words = _WORD.subn("?", line)
+    cells = cells_of(shortened)
+    return words == 1 < len(cells) and symbols.known.issuperset(cells) and _is_shaped_like(shortened, row)
 
 
 def _is_mostly_row(line: str, row: str, used: set[str], symbols: Symbols) -> bool:
@@ -173,7 +184,8 @@ def _could_be_row(line: str, row: str, symbols: Symbols) -> bool:
     """Whether a line with no word, but with a strange symbol, must be read or refused."""
     cells, width = cells_of(line), len(cells_of(row))
     mostly_cells = 2 * sum(map(symbols.known.__contains__, cells)) > len(cells) > width
-    return mostly_cells or abs(len(cells) - width) <= 1 or len(tokens_of(line)) == width or _is_shaped_like(line, row)
+    as_wide = abs(len(cells) - width) <= 1 or len(tokens_of(line)) == width
+    return mostly_cells or as_wide or _is_shaped_like(line, row) or _has_word_for_cell(line, row, symbols)
 
 
 def _is_numbering(line: str, beside: list[str], counts: Counter[str]) -> bool:
