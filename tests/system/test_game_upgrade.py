@@ -1,5 +1,9 @@
 """Games that the last release stored, in either store, open and go on."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 
 from tests.servers.release import LAST_RELEASE, check_out
@@ -13,10 +17,17 @@ SAFE = [(row, col) for row in range(9) for col in range(9) if BOARD.grid[row][co
 RANKED = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "ada"}
 
 
-@pytest.mark.parametrize("with_redis", [False, True])
-def test_games_of_the_last_release_open_and_go_on(stack, tmp_path, with_redis):
-    if not (released := check_out(LAST_RELEASE, tmp_path)):
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """Compiled first, as that release says that it is ready while games still wait for their kernels."""
+    if not (environment := check_out(LAST_RELEASE, tmp_path_factory.mktemp("release"))):
         skip_unless_required("this needs git, and the history of the last release")
+    subprocess.run([sys.executable, "-m", "minewright.engine.compiler"], env=os.environ | environment, check=True)
+    return environment
+
+
+@pytest.mark.parametrize("with_redis", [False, True])
+def test_games_of_the_last_release_open_and_go_on(stack, released, with_redis):
     if with_redis:
         stack.start_redis()
     stack.environment = released
