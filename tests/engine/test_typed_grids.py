@@ -91,6 +91,10 @@ def test_letters_beside_a_positions_numbers_are_not_dropped(text):
         read_position(text, 2)
 
 
+def test_a_framed_row_with_one_empty_cell_is_kept():
+    assert read_board("|*|\n||\n||\n").grid == ["*", "1", "0"]
+
+
 def random_games(rounds):
     rng = random.Random(15)
     for width, height in SMALL_SIZES * rounds:

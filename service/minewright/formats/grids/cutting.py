@@ -29,7 +29,7 @@ def find_cuts(lines: list[str], width_for: Callable[[int], int | None], margins:
         # In `  | * |  ` the bars lie between cells, of which the outer ones are empty.
         loose = all(line[0] == line[-1] == BLANK for line in filter(str.strip, lines))
         if not loose or has_safe_symbol("".join(lines)):
-            lines, margins = [line.strip()[1:-1] for line in lines], False
+            lines, margins = [line.strip() and (line.strip()[1:-1] or BLANK) for line in lines], False
     mark = _delimiter(lines)
     plain, *others = _cut_fields(lines, mark, margins) if mark else _cut_spaces(lines, margins)
     if not (mark or margins) and all(len(line) > 2 and line[0] == line[-1] == BLANK for line in lines if line):
