@@ -15,7 +15,7 @@ from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import HOPELESS
 from tests.support import client_for, metric
 
-MAX_UNCHARGED_SECONDS = 0.3
+MAX_UNCHARGED_SECONDS = 1  # upkeep and /metrics alone take a quarter of that on a slow processor
 MAX_TURN_SECONDS = "2.5"  # one of the metric's buckets
 EXTRAS = ["starts", "min_clicks"]
 DENSE = LARGEST | {"mines": 32_000}

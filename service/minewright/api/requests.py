@@ -5,6 +5,7 @@ import hmac
 import io
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, TypeAlias, TypeVar
 from urllib.parse import parse_qs
 
@@ -14,6 +15,7 @@ from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.params import Body, SkipValidation
 
+from minewright.api.backend import Backend
 from minewright.api.clients import client_address
 from minewright.api.decoding import decode_json, decode_query, refuse_fields_in_query
 from minewright.api.large import LargeBodies
@@ -83,11 +85,17 @@ class ApiRequest(Request[None, None, State]):
         """All the header's lines as one list. `name` is in lower case."""
         return b",".join([value for key, value in self.scope["headers"] if key == name])
 
-    async def prepare(self, read: Callable[..., T], *arguments: Any) -> T:
-        """Call something whose time grows with the body: here if that is small, else on a thread."""
-        if len(self._content or b"") <= _INLINE_BYTES:
-            return read(*arguments)
-        return await self.off_loop(read, *arguments)
+    async def prepare(self, read: Callable[..., T], *arguments: Any, shaped: bool = False) -> T:
+        """Call something whose time grows with the body: here if that is small, else on a thread.
+
+        `shaped` says that it may meet a shape, as any board or id may. A few bytes can ask for a large shape's table.
+        """
+        if len(self._content or b"") > _INLINE_BYTES:
+            return await self.off_loop(read, *arguments)
+        if shaped:
+            backend: Backend = self.app.state["backend"]
+            return await backend.threads.call(self.client_name, partial(read, *arguments), refusable=False)
+        return read(*arguments)
 
     async def off_loop(self, function: Callable[..., T], *arguments: Any) -> T:
         """Call something that takes more than a few milliseconds, but is not worth a job."""

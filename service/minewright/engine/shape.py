@@ -138,6 +138,12 @@ def resolve_shape(given: ShapeLike | None, width: int, height: int) -> Shape | N
     return None if given is None else geometry(_typed(given), width, height).shape
 
 
+def cost_in_cells(shape: Shape | None, width: int, height: int) -> int:
+    """About what it costs to take a board up. Listed neighbours must be read and written too."""
+    listed = shape and shape.neighbours
+    return width * height + (sum(map(len, listed)) // 2 if listed else 0)
+
+
 def highest_number(shape: Shape | None, width: int, height: int) -> int:
     """Where a list with an entry for each number ends. On a classic board that is 8, however small it is."""
     return 8 if shape is None else geometry(shape, width, height).most

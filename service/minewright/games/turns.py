@@ -18,6 +18,7 @@ from minewright.engine.playing.game import MAX_MOVES
 from minewright.engine.playing.guesses import Guesses
 from minewright.engine.playing.replay import check_moves_fit
 from minewright.engine.playing.resumed import ResumedGame
+from minewright.engine.shape import cost_in_cells
 from minewright.errors import ServiceError
 from minewright.games.ids import digest
 from minewright.games.record import MOVE_BYTES, Record, Turn
@@ -29,9 +30,7 @@ QUICK_SIZE = 1500  # cells and moves together: about 2 ms, if one move opens eve
 
 
 def size_of(record: Record) -> int:
-    """About what it costs to take the game up, in cells."""
-    listed = record.shape and record.shape.neighbours
-    return record.width * record.height + (sum(map(len, listed)) // 2 if listed else 0)
+    return cost_in_cells(record.shape, record.width, record.height)
 
 
 def slots_for(record: Record, history_bytes: int) -> int:

@@ -35,9 +35,10 @@ _BoardId = Annotated[
     example={"difficulty": "expert", "no_guess": True, "first_click": {"row": 8, "col": 15}},
     errors=["search_exhausted", "too_complex"],
 )
-async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]) -> Reply[Board]:
+async def create_board(data: JSONBody[BoardRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Board]:
     """The board always meets your request. The same request and seed give the same board in every release."""
-    return await work.answer(BoardTask(resolve_request(data), resolve_include(data.include)))
+    spec = await request.prepare(resolve_request, data, shaped=data.shape is not None)
+    return await work.answer(BoardTask(spec, resolve_include(data.include)))
 
 
 @post(
@@ -49,9 +50,9 @@ async def create_board(data: JSONBody[BoardRequest], work: NamedDependency[Work]
     example={"difficulty": "beginner", "no_guess": True, "seed": "level-pack", "count": 3},
     errors=["search_exhausted", "too_complex"],
 )
-async def create_batch(data: JSONBody[BatchRequest], work: NamedDependency[Work]) -> Reply[Batch]:
+async def create_batch(data: JSONBody[BatchRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Batch]:
     """Give `count` for a fixed number of boards. Or give `cover` for a pack that an offline game can start anywhere."""
-    batch = data.resolve()
+    batch = await request.prepare(data.resolve, shaped=data.shape is not None)
     return await work.answer(BatchTask(batch.spec, batch.count, batch.cover, batch.include))
 
 
@@ -67,9 +68,9 @@ async def get_board(
     board_id: _BoardId, params: Query[FormatQuery], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Board]:
     """The id holds the whole board, so this works for ever and on any server."""
-    board = from_id(board_id)
+    board = await request.prepare(from_id, board_id, shaped=True)
     if params.format == "json":
-        return await work.answer(AnalysisTask(board.id, resolve_include(params.include)), _CACHE_SECONDS)
+        return await work.answer(AnalysisTask(board_id, resolve_include(params.include)), _CACHE_SECONDS)
     if params.include:
         raise InvalidRequest(f"include needs format json: {params.format} holds no analysis.", "include")
     writer, small = formats.WRITERS[params.format], len(board.layout) <= INLINE_CELLS
@@ -89,7 +90,7 @@ async def analyze_board(
     data: JSONBody[AnalysisRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Board]:
     """Measures a board from elsewhere, and grades it if it has a first click."""
-    return await work.answer(await request.prepare(_analysis_task, data))
+    return await work.answer(await request.prepare(_analysis_task, data, shaped=True))
 
 
 def _analysis_task(data: AnalysisRequest) -> AnalysisTask:

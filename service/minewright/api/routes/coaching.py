@@ -38,7 +38,7 @@ _PatternName = Annotated[str, PathParameter(description="A pattern's name.", exa
 )
 async def get_hint(data: JSONBody[HintRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Hint]:
     """Exact chances, every certain cell, and the easiest way to a safe one. Flags are not facts; `K` and `S` are."""
-    return await work.answer(await request.prepare(_hint_task, data))
+    return await work.answer(await request.prepare(_hint_task, data, shaped=data.shape is not None))
 
 
 def _hint_task(data: HintRequest) -> HintTask:
@@ -81,7 +81,7 @@ async def get_pattern(
 )
 async def review_game(data: JSONBody[ReplayRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Review]:
     """Judges each move by what was visible then, and explains the last move of a lost game."""
-    return await work.answer(await request.prepare(_review_task, data))
+    return await work.answer(await request.prepare(_review_task, data, shaped=True))
 
 
 def _review_task(data: ReplayRequest) -> ReviewTask:

@@ -1,7 +1,5 @@
 """Reading the files that clients bring."""
 
-from functools import partial
-
 from litestar import Router, post
 from litestar.di import NamedDependency
 
@@ -25,9 +23,13 @@ async def import_board(
     It can be a grid as people type it, JSON, `mbf`, `rawvf`, `tatham`, `ptt`, a board from Metasweeper or Minegauler,
     a save from Tatham's Mines, or a replay. They are told apart by content.
     """
+    return await work.answer(await request.prepare(_import_task, data, params, shaped=True))
+
+
+def _import_task(data: bytes, params: ImportQuery) -> AnalysisTask:
     click = inputs.query_click(params)
-    board = await request.prepare(partial(formats.read_board, shape=inputs.query_shape(params)), data, params.mine)
-    return await work.answer(AnalysisTask(with_first_click(board, click).id))
+    board = formats.read_board(data, params.mine, shape=inputs.query_shape(params))
+    return AnalysisTask(with_first_click(board, click).id)
 
 
 @post(

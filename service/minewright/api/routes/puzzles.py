@@ -28,7 +28,7 @@ async def create_puzzle(
 
     The same spec and seed give the same puzzle in every release.
     """
-    return await work.answer(PuzzleTask(await request.prepare(resolve_puzzle, data)))
+    return await work.answer(PuzzleTask(await request.prepare(resolve_puzzle, data, shaped=data.shape is not None)))
 
 
 @post(
@@ -42,7 +42,8 @@ async def analyze_puzzle(
     data: JSONBody[PuzzleAnalysisRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[PuzzleVerdict]:
     """Says whether exactly one layout fits the clues. If so, it gives that layout and how hard it is to find."""
-    return await work.answer(PuzzleAnalysisTask(*await request.prepare(read_clues, data.clues, data.mines, data.shape)))
+    read = await request.prepare(read_clues, data.clues, data.mines, data.shape, shaped=data.shape is not None)
+    return await work.answer(PuzzleAnalysisTask(*read))
 
 
 router = Router("/", tags=["puzzles"], route_handlers=[create_puzzle, analyze_puzzle])

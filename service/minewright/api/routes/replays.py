@@ -25,7 +25,7 @@ async def replay_game(
     data: JSONBody[ReplayRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Outcome]:
     """Checks a claimed win, and gives the game's figures. A move after the end is an error."""
-    return await work.answer(await request.prepare(_replay_task, data))
+    return await work.answer(await request.prepare(_replay_task, data, shaped=True))
 
 
 def _replay_task(data: ReplayRequest) -> ReplayTask:

@@ -5,6 +5,7 @@ from litestar.di import NamedDependency
 from litestar.params import JSONBody
 
 from minewright.api.access import needs_key
+from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.measuring.simulation import Statistics
@@ -19,11 +20,14 @@ from minewright.schemas.boards import SimulationRequest
     summary="Get statistics on many random boards",
     example={"difficulty": "expert", "boards": 10000, "seed": "study"},
 )
-async def run_simulation(data: JSONBody[SimulationRequest], work: NamedDependency[Work]) -> Reply[Statistics]:
+async def run_simulation(
+    data: JSONBody[SimulationRequest], request: ApiRequest, work: NamedDependency[Work]
+) -> Reply[Statistics]:
     """Counts how many boards need no guess. Gives histograms of 3BV, rating, openings and the first click.
     With `play`, it also counts how many boards the best moves win.
     """
-    return await work.answer(SimulationTask(data.resolve(), data.boards, bool(data.play)))
+    spec = await request.prepare(data.resolve, shaped=data.shape is not None)
+    return await work.answer(SimulationTask(spec, data.boards, bool(data.play)))
 
 
 router = Router("/", tags=["simulations"], route_handlers=[run_simulation])

@@ -13,6 +13,7 @@ from minewright.engine.include import Include
 from minewright.engine.making.batches import BatchSpec, Progress
 from minewright.engine.making.search import SEARCH_STEPS, SLICE_STEPS, Search, advance
 from minewright.engine.measuring.extras import Extras, advance_extras
+from minewright.engine.shape import cost_in_cells
 from minewright.engine.spec import PRESETS, Spec
 from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_SECONDS, Slice, Task
 from minewright.schemas import boards as schemas
@@ -22,6 +23,7 @@ BATCH_STEPS = 12 * SEARCH_STEPS
 
 _EXPERT_CELLS = PRESETS["expert"][0] * PRESETS["expert"][1]
 _PLAYERS_CELLS = 1000
+_INLINE_ID_LENGTH = INLINE_CELLS // 2  # a small board's id is shorter, even with a mask
 
 DEALS_TAKEN = deque[int]()
 """By each board that was searched for, until the metric has it."""
@@ -31,6 +33,10 @@ class SearchTask(Task):
     """A task that finds one board."""
 
     spec: Spec
+
+    @property
+    def is_small(self) -> bool:
+        return cost_in_cells(self.spec.shape, self.spec.width, self.spec.height) <= INLINE_CELLS
 
     @property
     def is_players_board(self) -> bool:
@@ -72,7 +78,7 @@ class BoardTask(SearchTask, tag="board"):
         return not self.include and super().is_players_board
 
     def try_inline(self) -> bytes | None:
-        board = advance(self.spec, Search(), INLINE_STEPS) if self.spec.cells <= INLINE_CELLS else None
+        board = advance(self.spec, Search(), INLINE_STEPS) if self.is_small else None
         return self._counted(board, body) if board and (body := board_json_inline(board, self.include)) else None
 
     def run_slice(self, state: bytes) -> Slice:
@@ -139,6 +145,8 @@ class AnalysisTask(Task, tag="analysis"):
     include: Include = ()
 
     def try_inline(self) -> bytes | None:
+        if len(self.board) > _INLINE_ID_LENGTH:
+            return None
         board = from_id(self.board)
         return board_json_inline(board, self.include) if len(board.layout) <= INLINE_CELLS else None
 

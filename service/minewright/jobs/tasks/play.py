@@ -9,7 +9,7 @@ from minewright.engine.making.search import Search, advance
 from minewright.engine.playing.game import Move, Outcome
 from minewright.engine.playing.replay import play_part
 from minewright.engine.playing.resumed import ResumedGame, Snapshot
-from minewright.jobs.tasks.base import INLINE_CELLS, INLINE_STEPS, SLICE_MOVES, SLICE_SECONDS, Slice, Task
+from minewright.jobs.tasks.base import INLINE_STEPS, SLICE_MOVES, SLICE_SECONDS, Slice, Task
 from minewright.jobs.tasks.boards import SearchTask
 
 _INLINE_SIZE = 1000  # cells and moves together
@@ -27,7 +27,7 @@ class DealTask(SearchTask, tag="deal"):
         return self.daily or super().is_players_board
 
     def try_inline(self) -> bytes | None:
-        quick = self.spec.takes_any_deal or self.spec.cells <= INLINE_CELLS
+        quick = self.is_small or (self.spec.takes_any_deal and self.spec.shape is None)
         board = advance(self.spec, Search(), INLINE_STEPS) if quick else None
         return None if board is None else msgspec.json.encode(board.id)
 
