@@ -74,6 +74,12 @@ def forgiving_game(flooder: Flooder) -> None:
         request(f"/v1/games/{game['id']}/moves", {"after": 0, "moves": costly.scattered_reveals()})(flooder)
 
 
+def new_shape(flooder: Flooder) -> None:
+    """Of a size that the server is unlikely to have a table for."""
+    size = {"width": 255, "height": 155 + secrets.randbelow(100)}
+    request("/v1/boards", size | {"mines": 8000, "shape": {"tiling": "triangle"}})(flooder)
+
+
 def floods() -> dict[str, tuple[int, Callable[[Flooder], object]]]:
     """How many connections each has, and what each of them repeats."""
     review = costly.scattered_game(40, 320)
@@ -87,6 +93,7 @@ def floods() -> dict[str, tuple[int, Callable[[Flooder], object]]]:
         "8 forgiving games": (8, forgiving_game),
         "reviews of 255×255": (4, request("/v1/reviews", costly.scattered_game(255, 13_000), "wait=30")),
         "hints of 255×255": (8, request("/v1/hints", {"view": costly.scattered_view(), "mines": 13_000})),
+        "large shapes, each new": (24, new_shape),
     }
 
 
