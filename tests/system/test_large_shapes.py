@@ -8,7 +8,7 @@ import pytest
 import minewright
 from tests.costly import reveals
 from tests.servers.stack import Stack
-from tests.support import client_for
+from tests.support import client_for, metric
 
 # Python runs this in the server before anything else.
 WATCHER = """
@@ -50,6 +50,9 @@ CASES = [
     ("/v1/boards/import", lambda board: {"id": board.id}),
     (f"/v1/boards/import?shape={json.dumps(SHAPE)}", lambda board: board.grid),
     ("/v1/analysis", lambda board: {"board": board.id}),
+    ("/v1/analysis", lambda board: {"board": board.grid, "shape": SHAPE}),
+    ("/v1/analysis", lambda board: {"board": spec(board) | {"mines": 1, "mine_cells": [{"row": 0, "col": 0}]}}),
+    ("/v1/analysis", lambda board: {"board": json.dumps({"id": board.id})}),
     ("/v1/replays", played),
     ("/v1/reviews", played),
     ("/v1/hints", lambda board: {"view": covered(board), "mines": board.mines, "shape": SHAPE}),
@@ -76,3 +79,13 @@ def test_its_table_is_built_on_a_thread(server, path, body):
     assert answer.is_success, answer.text
     log = server.log[before:]
     assert f"built {board.width}x{HEIGHT}." in log and "on the event loop" not in log
+
+
+def test_a_small_classic_board_needs_no_thread(server):
+    board = minewright.generate("beginner")
+    with client_for(server) as api:
+        turns = metric(api, "minewright_turn_seconds_count")
+        assert api.get(f"/v1/boards/{board.id}").is_success
+        assert api.post("/v1/analysis", json={"board": board.grid}).is_success
+        assert api.post("/v1/replays", json=played(board)).is_success
+        assert metric(api, "minewright_turn_seconds_count") == turns

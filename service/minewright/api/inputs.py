@@ -4,6 +4,7 @@ import msgspec
 
 from minewright import formats
 from minewright.engine.board import Board, from_mine_cells, with_first_click
+from minewright.engine.board_id import looks_classic
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, UnreadableBoard, quoted
 from minewright.engine.shape import Shape
@@ -22,6 +23,13 @@ def read_board(source: BoardInput, mine: str | None = None, shape: Shape | None 
         )
     board = from_mine_cells(source.width, source.height, source.mine_cells, source.shape or shape)
     return with_first_click(shaped.checked(board, shape), source.first_click, "board.first_click")
+
+
+def may_have_shape(source: BoardInput, shape: Shape | None = None) -> bool:
+    """Told without reading the board. Any text but a classic id could hold a shape."""
+    if isinstance(source, str):
+        return shape is not None or not looks_classic(source)
+    return shape is not None or (isinstance(source, BoardObject) and source.shape is not None)
 
 
 def import_replay(data: bytes) -> ImportedReplay:

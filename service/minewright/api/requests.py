@@ -88,7 +88,7 @@ class ApiRequest(Request[None, None, State]):
     async def prepare(self, read: Callable[..., T], *arguments: Any, shaped: bool = False) -> T:
         """Call something whose time grows with the body: here if that is small, else on a thread.
 
-        `shaped` says that it may meet a shape, as any board or id may. A few bytes can ask for a large shape's table.
+        `shaped` work goes to a thread too, as a few bytes can ask for a large shape.
         """
         if len(self._content or b"") > _INLINE_BYTES:
             return await self.off_loop(read, *arguments)

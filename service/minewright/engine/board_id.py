@@ -47,6 +47,11 @@ def looks_like_id(text: str) -> bool:
     return text.startswith("A") and "Q" <= text[1:2] <= "v" and _PATTERN.fullmatch(text) is not None
 
 
+def looks_classic(text: str) -> bool:
+    """Whether it is an id of the first version, which has no shape."""
+    return looks_like_id(text) and text[1] <= "f"
+
+
 def decode(board_id: str, field: str) -> tuple[int, int, bytes, Cell | None, Shape | None]:
     """The width, height, layout, first click and shape."""
     try:

@@ -139,7 +139,7 @@ def resolve_shape(given: ShapeLike | None, width: int, height: int) -> Shape | N
 
 
 def cost_in_cells(shape: Shape | None, width: int, height: int) -> int:
-    """About what it costs to take a board up. Listed neighbours must be read and written too."""
+    """About what a board costs to read or write. Two listed neighbours count as one cell."""
     listed = shape and shape.neighbours
     return width * height + (sum(map(len, listed)) // 2 if listed else 0)
 

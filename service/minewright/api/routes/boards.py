@@ -9,7 +9,7 @@ from litestar.params import JSONBody, PathParameter
 
 from minewright import formats
 from minewright.api.access import needs_key
-from minewright.api.inputs import read_board
+from minewright.api.inputs import may_have_shape, read_board
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -68,7 +68,7 @@ async def get_board(
     board_id: _BoardId, params: Query[FormatQuery], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Board]:
     """The id holds the whole board, so this works for ever and on any server."""
-    board = await request.prepare(from_id, board_id, shaped=True)
+    board = await request.prepare(from_id, board_id, shaped=may_have_shape(board_id))
     if params.format == "json":
         return await work.answer(AnalysisTask(board_id, resolve_include(params.include)), _CACHE_SECONDS)
     if params.include:
@@ -90,7 +90,7 @@ async def analyze_board(
     data: JSONBody[AnalysisRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Board]:
     """Measures a board from elsewhere, and grades it if it has a first click."""
-    return await work.answer(await request.prepare(_analysis_task, data, shaped=True))
+    return await work.answer(await request.prepare(_analysis_task, data, shaped=may_have_shape(data.board, data.shape)))
 
 
 def _analysis_task(data: AnalysisRequest) -> AnalysisTask:

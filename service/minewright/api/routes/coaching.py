@@ -8,7 +8,7 @@ from litestar.openapi.spec import Example
 from litestar.params import JSONBody, PathParameter
 
 from minewright import formats
-from minewright.api.inputs import read_board
+from minewright.api.inputs import may_have_shape, read_board
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -81,7 +81,7 @@ async def get_pattern(
 )
 async def review_game(data: JSONBody[ReplayRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Review]:
     """Judges each move by what was visible then, and explains the last move of a lost game."""
-    return await work.answer(await request.prepare(_review_task, data, shaped=True))
+    return await work.answer(await request.prepare(_review_task, data, shaped=may_have_shape(data.board, data.shape)))
 
 
 def _review_task(data: ReplayRequest) -> ReviewTask:

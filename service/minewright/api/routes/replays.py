@@ -4,7 +4,7 @@ from litestar import Router, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody
 
-from minewright.api.inputs import read_board
+from minewright.api.inputs import may_have_shape, read_board
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -25,7 +25,7 @@ async def replay_game(
     data: JSONBody[ReplayRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[Outcome]:
     """Checks a claimed win, and gives the game's figures. A move after the end is an error."""
-    return await work.answer(await request.prepare(_replay_task, data, shaped=True))
+    return await work.answer(await request.prepare(_replay_task, data, shaped=may_have_shape(data.board, data.shape)))
 
 
 def _replay_task(data: ReplayRequest) -> ReplayTask:
