@@ -1,17 +1,12 @@
 """What `import minewright` takes and gives."""
 
 import json
-import random
 
 import numpy as np
 import pytest
 
 import minewright
 from minewright import Move
-from minewright.engine.making.at_once import deal_at_once
-from minewright.engine.making.search import find_board
-from minewright.engine.spec import PRESETS, resolve
-from tests.odd_specs import odd_spec
 
 
 def test_numpy_numbers_count_as_pythons():
@@ -56,11 +51,3 @@ def test_every_result_becomes_json():
     assert as_json(minewright.review(minewright.to_json(replay).encode()))["moves"]
     assert as_json(minewright.hint(["1?"], 1))["mined"] == [{"row": 0, "col": 1}]
     assert as_json(minewright.pattern("1-2-1", seed=1))["view"]
-
-
-def test_a_board_dealt_at_once_is_the_one_that_a_search_finds():
-    specs = [resolve(name, no_guess=True, first_click=(n % 9, n // 9), seed=n) for name in PRESETS for n in range(40)]
-    odd = [odd_spec(random.Random(number)) for number in range(300)]
-    pairs = [(board, spec) for spec in specs + odd if (board := deal_at_once(spec))]
-    assert len(pairs) > 150
-    assert [board for board, _ in pairs] == [find_board(spec) for _, spec in pairs]

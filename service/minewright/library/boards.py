@@ -10,7 +10,6 @@ from minewright.engine.board import Board, with_first_click
 from minewright.engine.cell import CellLike
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.include import Extra, resolve_include
-from minewright.engine.making.at_once import deal_at_once
 from minewright.engine.making.batches import Progress, resolve_pack
 from minewright.engine.making.search import find_board
 from minewright.engine.measuring import analysis
@@ -30,8 +29,7 @@ def generate(difficulty: str | None = None, **spec: Any) -> Board:
         resolved = resolve_request(SpecRequest(difficulty=difficulty, **spec))
     except InvalidRequest:
         resolved = None  # perhaps for NumPy's numbers. Looking for them first would slow every call by a quarter
-    resolved = resolved or resolve(difficulty, **plain(spec))
-    return deal_at_once(resolved) or find_board(resolved)
+    return find_board(resolved or resolve(difficulty, **plain(spec)))
 
 
 @takes_numpy

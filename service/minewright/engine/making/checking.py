@@ -21,28 +21,22 @@ class WrongBoard(RuntimeError):
 def checked(board: Board, spec: Spec) -> Board:
     space, click, logic = workspace(), spec.first_click.row * SIDE + spec.first_click.col, TIER_CODES[spec.logic]
     space.take_shape(board.shape, board.width, board.height)
-    measures = measure_afresh(
+    mines, on_click, near_click, grade, bbbv = measure_afresh(
         space.field, space.counter, board.width, board.height, click, board.layout, logic, spec.has_bbbv_range
     )
-    check_measures(spec, measures)
-    if spec.is_rated and (term := _fault_in_rating(board, spec)):
-        raise WrongBoard(spec, term)
-    return board
-
-
-def check_measures(spec: Spec, measures: tuple[int, int, int, int, int]) -> None:
-    """`measures` are from `measure_afresh`."""
-    mines, on_click, near_click, grade, bbbv = measures
     if mines != spec.mines:
         raise WrongBoard(spec, "mines")
     if near_click if spec.safety == "opening" else on_click:
         raise WrongBoard(spec, "safety")
     if not (spec.min_bbbv or 0) <= bbbv <= (spec.max_bbbv or bbbv):
         raise WrongBoard(spec, "3BV window")
-    if grade > TIER_CODES[spec.logic]:
+    if grade > logic:
         raise WrongBoard(spec, "logic")
     if grade < TIER_CODES[spec.min_logic]:
         raise WrongBoard(spec, "min_logic")
+    if spec.is_rated and (term := _fault_in_rating(board, spec)):
+        raise WrongBoard(spec, term)
+    return board
 
 
 def _fault_in_rating(board: Board, spec: Spec) -> str | None:
