@@ -14,11 +14,6 @@ from minewright.engine.errors import InvalidRequest, quoted
 PREFIX = "MINEWRIGHT_"
 DEVELOPMENT_SECRET = "minewright-development"  # past daily boards of servers without a secret depend on it
 _READ_ELSEWHERE = ("cache_dir",)
-# A server of release 1.0.0 could start with a variable near one of these, such as MINEWRIGHT_API_KEY, and still must.
-_SLIP_ONLY_WARNS = {
-    *("api_keys", "rate_limit", "trusted_proxies", "root_path", "inline_no_guess"),
-    *("daily_rotation", "series_file", "state_dir", "max_games", "max_streams"),
-}
 # What Kubernetes sets for each Service whose name begins with minewright.
 _SERVICE_LINK = re.compile(r"_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_(TCP|UDP)\w*)$")
 _SAFE_LENGTH = 16
@@ -26,6 +21,8 @@ _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
 _KEY = re.compile(r"[!-~]+")
 _ROOT_PATH = re.compile(r"(/(?!\.\.?(?:/|$))[A-Za-z0-9._~-]+)*/?")
+
+_Switch = Annotated[bool, Meta(description="true or false")]
 
 
 def _whole(lowest: int, highest: int) -> Meta:
@@ -46,6 +43,7 @@ class Settings(Struct, frozen=True):
     processes: Annotated[int, _whole(1, 256)] = 1
     threads: Annotated[int, _whole(1, 64)] = 2
     redis_url: str = ""
+    redis_is_durable: _Switch = False
     daily_secret: str = ""
     daily_timezone: str = "UTC"
     daily_rotation: str = ""
@@ -57,12 +55,11 @@ class Settings(Struct, frozen=True):
     rate_limit: Annotated[int, _whole(0, 100_000_000)] = 0
     trusted_proxies: str = ""
     root_path: str = ""
-    inline_no_guess: Annotated[bool, Meta(description="true or false")] = False
+    inline_no_guess: _Switch = False
     max_backlog: Annotated[int, _whole(1, 100_000)] = 256
     max_long_jobs: Annotated[int, _whole(1, 1000)] = 8
     max_streams: Annotated[int, _whole(1, 1_000_000)] = 2000
     results_mb: Annotated[int, _whole(1, 100_000)] = 128
-    stock_mb: Annotated[int, _whole(0, 100_000)] = 32
     drain_seconds: Annotated[float, Meta(ge=0, le=300, description="a number from 0 to 300")] = 1.0
     heartbeat_file: str = ""
     log_level: Annotated[
@@ -107,7 +104,7 @@ def read_settings(environment: Mapping[str, str], **flags: object) -> Settings:
     kinds = Settings.__annotations__
     for name in given.keys() - set(_NAMES):
         # Other programs add variables with this prefix, so only a near miss is taken for a slip.
-        if near := difflib.get_close_matches(name, set(_NAMES) - _SLIP_ONLY_WARNS, 1, 0.85):
+        if near := difflib.get_close_matches(name, _NAMES, 1, 0.85):
             raise _wrong(name, f"is not a setting: did you mean {PREFIX}{near[0].upper()}?")
     settings = Settings(**{name: _convert(name, given[name]) for name in kinds if name in given})
     _check(settings)
@@ -127,7 +124,6 @@ def doubts(settings: Settings, environment: Mapping[str, str]) -> list[str]:
     for name, secrets in (
         ("DAILY_SECRET", [settings.daily_secret]),
         ("DAILY_ROTATION", rotated),
-        ("API_KEYS", settings.keys),
     ):
         if any(0 < len(secret) < _SAFE_LENGTH for secret in secrets):
             found.append(
@@ -159,6 +155,10 @@ def _check(settings: Settings) -> None:
 def _check_access(settings: Settings) -> None:
     if settings.api_keys and not (settings.keys and all(map(_KEY.fullmatch, settings.keys))):
         raise _wrong("api_keys", "must be keys of ASCII with no spaces, separated by commas.")
+    if any(len(key) < _SAFE_LENGTH for key in settings.keys):
+        raise _wrong(
+            "api_keys", f"must be keys of {_SAFE_LENGTH} characters or more. `openssl rand -hex 16` makes one."
+        )
     for proxy in _items(settings.trusted_proxies):
         try:
             networks(proxy)

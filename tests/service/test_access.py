@@ -135,18 +135,25 @@ def test_doubtful_settings_are_warned_of(behind_proxy, stack):
     assert warnings(DAILY_SECRET="x" * 16, API_SERVICE_HOST="a", API_PORT_80_TCP_ADDR="a", CACHE_DIR="a") == []
     assert "is not a setting" in warnings(COLOUR="red")[0]
     assert "DAILY_ROTATION is too short" in warnings(DAILY_ROTATION="2026-01-01=abc")[0]
-    assert "API_KEYS is too short" in warnings(API_KEYS=f"{KEYS[0]},abc")[0]
-    log = stack.start_api(with_redis=False, api_key="hush-1", daily_secret="hush-2").log
-    assert "MINEWRIGHT_API_KEY is not a setting, and is ignored: did you mean MINEWRIGHT_API_KEYS?" in log
+    log = stack.start_api(with_redis=False, key="hush-1", daily_secret="hush-2").log
+    assert "MINEWRIGHT_KEY is not a setting, and is ignored" in log
     assert "MINEWRIGHT_DAILY_SECRET is too short" in log and "hush" not in log
     assert "too short" not in behind_proxy.log
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("API_KEY", "API_KEYS"), ("SERIES_FILES", "SERIES_FILE")])
+def test_a_slip_in_a_name_stops_the_start(slip, meant):
+    with pytest.raises(InvalidRequest, match=f"MINEWRIGHT_{slip} is not a setting: did you mean MINEWRIGHT_{meant}"):
+        warnings(**{slip: KEYS[0]})
 
 
 @pytest.mark.parametrize(
     ("name", "value"),
     [
         ("API_KEYS", " , "),
-        ("API_KEYS", "hush hush"),
+        ("API_KEYS", "hush hush hush hush"),
+        ("API_KEYS", f"{KEYS[0]},hush-0123456789"),
+        ("REDIS_IS_DURABLE", "maybe"),
         ("RATE_LIMIT", "10/min"),
         ("TRUSTED_PROXIES", "proxy.example"),
         ("ROOT_PATH", "mines"),

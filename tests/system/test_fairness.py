@@ -10,7 +10,7 @@ from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS, HOPELESS, at_once, send
 from tests.support import ASYNC, EXPERT, client_for, job_when, metric, problem, result_of, source, wait_for_progress
 
-KEY = {"Authorization": "Bearer a-key-for-tests"}
+KEY = {"Authorization": "Bearer a-key-for-the-tests"}
 LARGE_BATCH = {"width": 255, "height": 255, "mines": 13_000, "count": 3}
 HINT = {"view": ["?" * 100] * 100, "mines": 2000}
 NOT_INLINE = {"difficulty": "evil", "logic": "single", "seed": 1}
@@ -30,7 +30,7 @@ def servers(request):
             "max_long_jobs": MAX_LONG,
             "results_mb": RESULTS_MB,
         }
-        server = stack.start_api(request.param, api_keys="a-key-for-tests", processes=2 - request.param, **limits)
+        server = stack.start_api(request.param, api_keys="a-key-for-the-tests", processes=2 - request.param, **limits)
         yield stack, server, request.param
         assert '"level":"error"' not in "".join(process.log for process in stack.processes)
 

@@ -18,7 +18,7 @@ from tests.service.test_games import MINE, SEEDED
 from tests.support import SECRET, client_for, metric, problem
 
 DURABLE = ("--appendonly", "yes")
-KEY = {"Authorization": "Bearer key"}
+KEY = {"Authorization": "Bearer a-key-for-the-tests"}
 RANKED = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "ada"}
 
 
@@ -273,7 +273,7 @@ def test_a_stream_passes_through_the_manuals_nginx_and_is_kept_alive(on_sqlite):
 
 
 def test_a_client_has_a_share_of_the_streams(stack):
-    server = stack.start_api(with_redis=False, max_streams=3, api_keys="key")
+    server = stack.start_api(with_redis=False, max_streams=3, api_keys="a-key-for-the-tests")
     with client_for(server) as api, ExitStack() as streams:
         game, large = start(api, **SEEDED), start(api, width=60, height=50, mines=9)
 
@@ -292,7 +292,7 @@ def test_a_client_has_a_share_of_the_streams(stack):
 def test_a_flood_of_games_shuts_no_one_out_and_named_players_keep_theirs(stack, with_redis):
     if with_redis:
         stack.start_redis()
-    server = stack.start_api(with_redis, max_games=6, api_keys="key", daily_secret=SECRET)
+    server = stack.start_api(with_redis, max_games=6, api_keys="a-key-for-the-tests", daily_secret=SECRET)
     with client_for(server) as flood, client_for(server) as site:
         site.headers.update(KEY)
         for refused in (flood.post("/v1/games", json=RANKED), flood.get("/v1/results")):
