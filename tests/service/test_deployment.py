@@ -9,7 +9,7 @@ import pytest
 import yaml
 
 from minewright import __version__
-from minewright.jobs.store import SPARE, UNFINISHED
+from minewright.jobs.redis_jobs import SPARE, UNFINISHED
 from minewright.settings import read_settings
 from tests.servers.programs import from_conda_forge
 from tests.support import ROOT

@@ -12,7 +12,7 @@ from minewright.games.redis_store import RedisStore
 from minewright.games.sqlite_file import FILE, state_folder
 from minewright.games.sqlite_store import SqliteStore
 from minewright.games.store import CLAIM_SECONDS, FINISHED, FIRST_CURSOR, KEPT, RESULT_SECONDS, RESULTS, Full, Write
-from minewright.jobs.connection import Connection
+from minewright.redis_client.connection import Connection
 from tests.servers.stack import Stack
 
 SLOTS = 10

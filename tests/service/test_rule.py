@@ -8,10 +8,10 @@ import pytest
 
 from minewright.engine.errors import TooComplex
 from minewright.engine.spec import resolve
-from minewright.jobs.room import Busy, Room
 from minewright.jobs.runner import JobState
 from minewright.jobs.tasks.boards import BoardTask
-from minewright.jobs.turns import Turns, Usage, Waiter
+from minewright.sharing.room import Busy, Room
+from minewright.sharing.scheduling import Turns, Usage, Waiter
 from tests.service.jobs import HOPELESS
 
 

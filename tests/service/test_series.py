@@ -1,4 +1,3 @@
-import asyncio
 import json
 import os
 import signal
@@ -10,15 +9,10 @@ from types import SimpleNamespace
 import pytest
 
 import minewright
-from minewright.api.backend import Backend
-from minewright.api.daily_cache import DailyCache
-from minewright.api.starting import Kernels
 from minewright.daily import Calendar
 from minewright.daily.series import all_series
 from minewright.engine.making.search import find_board
 from minewright.engine.spec import PRESETS
-from minewright.engine.warm import FIRST_STAGES, STAGES
-from minewright.errors import ServiceError
 from minewright.settings import DEVELOPMENT_SECRET, Settings
 from tests.plain import solver
 from tests.servers.stack import Stack
@@ -214,22 +208,6 @@ def test_past_days_of_a_slow_series_are_charged_to_their_client(stack, tmp_path)
             ok(api.get("/v1/daily?series=ranked&difficulty=evil"))
         finally:
             server.stop(signal.SIGKILL)
-
-
-def test_a_series_waits_for_its_kernels_and_compiles_none_in_a_request(tmp_path):
-    (tmp_path / "series.toml").write_text(SERIES)
-    settings, kernels = Settings(series_file=str(tmp_path / "series.toml")), Kernels()
-    calendar, kernels.missing = Calendar(settings), set(STAGES) - set(FIRST_STAGES)
-
-    async def check():
-        backend = Backend(settings, tmp_path)
-        async with backend.running():
-            dailies = DailyCache(calendar, backend, kernels)
-            assert (await dailies.summary(calendar.day(None, None, "no_guess"))).analysis.no_guess
-            with pytest.raises(ServiceError, match="compiling"):
-                await dailies.summary(calendar.day(None, None, "weekend"))
-
-    asyncio.run(check())
 
 
 def test_rotation_keeps_earlier_days(site, embedded):

@@ -5,7 +5,7 @@ import threading
 import pytest
 from rq.job import Job
 
-from minewright.jobs.store import MAX_LOSSES, MessagePack
+from minewright.jobs.redis_jobs import MAX_LOSSES, MessagePack
 from minewright_workers.worker import SliceWorker
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS

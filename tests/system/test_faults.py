@@ -11,7 +11,7 @@ import httpx
 import psutil
 import pytest
 
-from minewright.jobs.store import QUICK, SPARE
+from minewright.jobs.redis_jobs import QUICK, SPARE
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS, SEEDED, SIMULATION, assert_players_are_served, served_by_a_worker, statistics
 from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, wait_for_progress

@@ -6,7 +6,7 @@ import signal
 import pytest
 from redis import Redis
 
-from minewright.jobs.connection import Connection
+from minewright.redis_client.connection import Connection
 from tests.servers.stack import Stack, free_port, wait_until
 from tests.service.jobs import (
     ENDLESS,

@@ -11,14 +11,11 @@ from contextlib import suppress
 from pathlib import Path
 
 import httpx
-import psutil
 import pytest
 
-from minewright.api.starting import Kernels
-from minewright.engine.compiler import Compiler
 from minewright.engine.kernels.cache import cache_folder
 from minewright.engine.kernels.writing import write_board
-from minewright.engine.warm import FIRST_STAGES, STAGES
+from minewright.engine.warm import STAGES
 from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
 from tests.support import ASYNC, EXPERT, ROOT, client_for, result_of
 
@@ -116,16 +113,7 @@ def test_kernels_run_with_nowhere_to_keep_them(tmp_path):
     assert python(A_GRID, MINEWRIGHT_CACHE_DIR=str(tmp_path / "file")).stdout == "['*1'] compiled 1\n"
 
 
-def test_off_loopback_a_server_is_ready_only_with_every_kernel():
-    kernels = Kernels(Compiler())
-    assert (kernels.are_ready(on_loopback=True), kernels.are_ready(on_loopback=False)) == (False, False)
-    kernels.missing.difference_update(FIRST_STAGES)
-    assert (kernels.are_ready(on_loopback=True), kernels.are_ready(on_loopback=False)) == (True, False)
-    kernels.missing.clear()
-    assert kernels.are_ready(on_loopback=False)
-
-
-def test_a_first_start_serves_while_it_compiles(tmp_path):
+def test_a_terminal_shows_requests_as_plain_text(kernels):
     port, (terminal, screen), shown = free_port(), pty.openpty(), bytearray()
 
     def watch():
@@ -134,26 +122,18 @@ def test_a_first_start_serves_while_it_compiles(tmp_path):
                 shown.extend(text)
 
     threading.Thread(target=watch, daemon=True).start()
-    environment = clean_environment(port=port, cache_dir=tmp_path, drain_seconds=0) | {"TERM": "xterm"}
+    environment = clean_environment(port=port, drain_seconds=0) | {"TERM": "xterm"}
     server = subprocess.Popen([*MINEWRIGHT, "serve"], env=environment, stdout=screen, stderr=screen)
     os.close(screen)
     try:
-        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200, trust_env=False) as client:
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client:
             wait_until(lambda: b"Serving on" in shown, 60)
-            assert [client.get(path).status_code for path in ("/healthz", "/", "/v1/presets")] == [200] * 3
-            assert not list(tmp_path.glob("*/*.done"))
             assert client.post("/v1/boards", json=EXPERT).json()["analysis"]["no_guess"]
-            assert client.get("/readyz").status_code == 200
             client.get("/forged%0A12:00:00 error%1B[2J")
-            assert client.post("/v1/games", json=EXPERT).json()["status"] == "ready"
-            assert not list(tmp_path.glob("*/*-simulations.done")), "what is asked for comes first"
-            compilers = psutil.Process(server.pid).children()
-            assert compilers
-            wait_until(lambda: b"Boards are ready" in shown and b"/forged" in shown)
+            wait_until(lambda: b"/forged" in shown)
     finally:
         server.kill()
         server.wait()
-    wait_until(lambda: all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in compilers))
     os.close(terminal)
     assert b"POST /v1/boards 200" in shown
     assert b'"level"' not in shown

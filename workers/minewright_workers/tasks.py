@@ -15,8 +15,8 @@ from rq.timeouts import JobTimeoutException
 from minewright.engine.errors import MinewrightError
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.kinds import decode_task, decode_tasks
+from minewright.jobs.redis_jobs import SPARE, Notice, RedisJobs, set_state, state_of
 from minewright.jobs.runner import JobState
-from minewright.jobs.store import SPARE, JobStore, Notice, set_state, state_of
 from minewright.jobs.tasks.base import SLICE_SECONDS, Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN
 from minewright.logs import log, request_id
@@ -70,11 +70,11 @@ def run_slice(encoded: bytes) -> Any:
 
 
 @lru_cache(maxsize=1)
-def store_on(connection: Redis) -> JobStore:
-    return JobStore(connection)
+def store_on(connection: Redis) -> RedisJobs:
+    return RedisJobs(connection)
 
 
-def _advance(store: JobStore, job: Job, task: Task, so_far: JobState) -> Any:
+def _advance(store: RedisJobs, job: Job, task: Task, so_far: JobState) -> Any:
     first = not so_far.state
     so_far.run_slice(task)
     if first and so_far.state:
@@ -87,7 +87,7 @@ def _advance(store: JobStore, job: Job, task: Task, so_far: JobState) -> Any:
     return result.compressed, result.size
 
 
-def _split(store: JobStore, job: Job, task: Task, so_far: JobState) -> None:
+def _split(store: RedisJobs, job: Job, task: Task, so_far: JobState) -> None:
     """The job does its parts one after another. Meanwhile any idle worker, now or later, works ahead on them."""
     so_far.state, *others = task.split(so_far.state, _MAX_PARTS)
     so_far.parts, so_far.part_count = {uuid.uuid4().hex + "-part": each for each in others}, len(others) + 1
@@ -98,7 +98,7 @@ def _split(store: JobStore, job: Job, task: Task, so_far: JobState) -> None:
         pipeline.execute()
 
 
-def _take_back_part(store: JobStore, so_far: JobState) -> None:
+def _take_back_part(store: RedisJobs, so_far: JobState) -> None:
     """Go on from wherever other workers have brought the next part: from its start, if their work is lost."""
     part_id = next(iter(so_far.parts))
     so_far.state, so_far.progress = so_far.parts.pop(part_id), 0.0

@@ -20,12 +20,12 @@ from rq.suspension import is_suspended
 from rq.worker import WorkerStatus
 
 from minewright.engine.errors import MinewrightError
-from minewright.jobs.health import RedisHealth, plain_url, probe
-from minewright.jobs.store import LONG, MAX_LOSSES, QUICK, RUN_TOGETHER, SPARE, MessagePack, state_of
-from minewright.jobs.turns import Usage, Waiter
-from minewright.jobs.upkeep import log_lost_job
+from minewright.jobs.recovery import log_lost_job
+from minewright.jobs.redis_jobs import LONG, MAX_LOSSES, QUICK, RUN_TOGETHER, SPARE, MessagePack, state_of
 from minewright.logs import log
+from minewright.redis_client.health import RedisHealth, plain_url, probe
 from minewright.settings import Settings
+from minewright.sharing.scheduling import Usage, Waiter
 from minewright_workers.tasks import notify, store_on
 
 _PAUSE_SECONDS = 0.5  # between heartbeats, and between tries

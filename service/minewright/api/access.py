@@ -12,8 +12,8 @@ from litestar.handlers import BaseRouteHandler
 from minewright.api.clients import read_hop
 from minewright.api.requests import ApiRequest
 from minewright.errors import ServiceError
-from minewright.jobs.connection import Connection, RedisDown
-from minewright.jobs.room import Busy
+from minewright.redis_client.connection import Connection, RedisDown
+from minewright.sharing.room import Busy
 
 _MINUTE = 60
 _MAX_CLIENTS = 100_000  # counted in one process in one minute
@@ -53,7 +53,7 @@ class RateLimit:
     async def __call__(self, request: Any, handler: BaseRouteHandler) -> None:
         if handler.opt.get("probe") or request.has_key:
             return
-        redis: Connection | None = request.app.state["backend"].redis
+        redis: Connection | None = request.services.backend.redis
         with suppress(RedisDown):
             client = request.client_name
             count, left = await _count_in_redis(redis, client) if redis else self._count_here(client)

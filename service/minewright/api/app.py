@@ -1,60 +1,69 @@
-"""The application factory. Each module of routes/ gives a `router`, and a `lifespan` if it has services of its own."""
+"""The application: its routes, and what every handler can ask for."""
 
-import asyncio
-import importlib
-import pkgutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from litestar import Litestar
+from litestar import Litestar, Router
 from litestar.config.cors import CORSConfig
-from litestar.datastructures import State
 from litestar.di import Provide
 from litestar.exceptions import HTTPException
 
-from minewright.api import openapi, routes
+from minewright.api import openapi
 from minewright.api.access import RateLimit
-from minewright.api.backend import Backend
-from minewright.api.daily_cache import DailyCache
-from minewright.api.large import LargeBodies
 from minewright.api.requests import ApiRequest, provide_params
 from minewright.api.responses import problem_response
-from minewright.api.starting import Kernels
+from minewright.api.routes import (
+    boards,
+    coaching,
+    daily,
+    games,
+    imports,
+    jobs,
+    pages,
+    puzzles,
+    races,
+    replays,
+    service,
+    shapes,
+    simulations,
+)
+from minewright.api.services import Api, run_services
 from minewright.api.work import Work
-from minewright.daily import Calendar
 from minewright.settings import Settings
 
+_ROUTERS: list[Router] = [
+    boards.router,
+    coaching.router,
+    daily.router,
+    games.router,
+    imports.router,
+    jobs.router,
+    pages.router,
+    puzzles.router,
+    races.router,
+    replays.router,
+    service.router,
+    shapes.router,
+    simulations.router,
+]
 
-def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = None) -> Litestar:
-    kernels = kernels or Kernels()
-    modules = [
-        importlib.import_module(f"{routes.__name__}.{each.name}") for each in pkgutil.iter_modules(routes.__path__)
-    ]
 
+def create_app(settings: Settings, job_folder: Path) -> Api:
     @asynccontextmanager
-    async def run_backend(app: Litestar) -> AsyncIterator[None]:
-        app.state.backend, app.state.calendar = Backend(settings, job_folder), Calendar(settings)
-        app.state.large_bodies = LargeBodies(app.state.backend.check_room)
-        app.state.dailies = DailyCache(app.state.calendar, app.state.backend, kernels)
-        async with app.state.backend.running():
+    async def lifespan(_: Litestar) -> AsyncIterator[None]:
+        async with run_services(settings, job_folder) as app.services:
             yield
 
-    return Litestar(
-        [module.router for module in modules],
-        lifespan=[
-            kernels.lifespan,
-            run_backend,
-            *(module.lifespan for module in modules if hasattr(module, "lifespan")),
-        ],
-        state=State({"settings": settings, "kernels": kernels, "stopping": asyncio.Event()}),
+    app = Api(
+        _ROUTERS,
+        lifespan=[lifespan],
         request_class=ApiRequest,
         dependencies={
             "work": Provide(Work, sync_to_thread=False),
             "params": Provide(provide_params, sync_to_thread=False),
         },
         guards=[RateLimit()] if settings.rate_limit else [],
-        before_request=kernels.before_request,
         cors_config=CORSConfig(
             allow_origins=settings.origins,
             allow_methods=["GET", "HEAD", "POST", "DELETE"],
@@ -66,3 +75,4 @@ def create_app(settings: Settings, job_folder: Path, kernels: Kernels | None = N
         plugins=[openapi.StructSchemas()],
         logging_config=None,
     )
+    return app

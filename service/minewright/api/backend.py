@@ -19,16 +19,16 @@ from msgspec import Raw
 from minewright.api import metrics
 from minewright.errors import ServiceError
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.connection import Connection, RedisDown
 from minewright.jobs.queued import NoWorker, QueueRunner
-from minewright.jobs.room import Busy, Holding, Room, check_room, places
 from minewright.jobs.runner import UNFINISHED_WORK, Answer, JobState, Report
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN, goes_to_workers
 from minewright.jobs.threads import ThreadRunner
 from minewright.logs import log, request_id
+from minewright.redis_client.connection import Connection, RedisDown
 from minewright.schemas.jobs import Job
 from minewright.settings import Settings
+from minewright.sharing.room import Busy, Holding, Room, check_room, places
 
 _Runner: TypeAlias = ThreadRunner | QueueRunner
 
@@ -113,7 +113,7 @@ class Backend:
                 await self.redis.close()
 
     def update_gauges(self) -> None:
-        up = self._workers.upkeep if self._workers and self.redis and self.redis.up else None
+        up = self._workers.recovery if self._workers and self.redis and self.redis.up else None
         for pool, depth in self.threads.depth.items():
             metrics.THREAD_DEPTH.labels(pool).set(depth)
             metrics.QUEUE_DEPTH.labels(pool).set(up.depth[pool] if up else 0)
@@ -130,7 +130,7 @@ class Backend:
             await asyncio.shield(submitted)
             stood_in = False
             while (left := deadline - time.monotonic()) > 0:
-                if self._workers and not (self._workers.upkeep.workers or stood_in):
+                if self._workers and not (self._workers.recovery.workers or stood_in):
                     if answer := await self._stand_in(task, client, "no_worker"):
                         return answer
                     stood_in = True

@@ -15,14 +15,12 @@ from minewright import __version__
 from minewright.api import metrics
 from minewright.api.backend import Backend
 from minewright.api.responses import entity_tag
-from minewright.api.starting import Kernels
 from minewright.daily.bodies import BoardSummary, read_summary
 from minewright.daily.calendar import Calendar, Day
 from minewright.engine.cell import Cell
-from minewright.jobs.connection import RedisDown
 from minewright.jobs.runner import Answer, Source
-from minewright.jobs.tasks.boards import BoardTask
 from minewright.jobs.tasks.daily import DailyTask
+from minewright.redis_client.connection import RedisDown
 from minewright.schemas.boards import Board
 
 _IN_PROCESS_BYTES = 16 * 2**20  # today's classic boards with every click come to 8 MB
@@ -43,8 +41,8 @@ class Daily(NamedTuple):
 
 
 class DailyCache:
-    def __init__(self, calendar: Calendar, backend: Backend, kernels: Kernels) -> None:
-        self._calendar, self._backend, self._kernels = calendar, backend, kernels
+    def __init__(self, calendar: Calendar, backend: Backend) -> None:
+        self._calendar, self._backend = calendar, backend
         self._ready: LRUCache[_Key, Daily] = LRUCache(
             _IN_PROCESS_BYTES, lambda daily: len(daily.body + daily.board_json)
         )
@@ -89,7 +87,6 @@ class DailyCache:
                 async with shared.client(writes=False) as redis:
                     if isinstance(body := await redis.get(_PREFIX + name), bytes):
                         return Answer(body, "cache")
-        await self._kernels.wait_for(BoardTask(task.spec))
         task = replace(task, always_served=today)
         answer = await self._backend.without_job(task, client) or await self._backend.as_job(task, client)
         assert isinstance(answer, Answer)

@@ -7,12 +7,12 @@ from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
 from itertools import count
 
-from litestar import Litestar
-from litestar.datastructures import State
 from prometheus_client import Gauge
 
 from minewright.api.backend import Backend
+from minewright.api.daily_cache import DailyCache
 from minewright.api.streams import Streams
+from minewright.daily import Calendar
 from minewright.errors import ServiceError
 from minewright.games.changes import Changes
 from minewright.games.new_games import NewGames
@@ -24,6 +24,7 @@ from minewright.games.sqlite_store import SqliteStore
 from minewright.games.storage import Call, Storage
 from minewright.games.store import Store
 from minewright.games.upkeep import look_at_due_games
+from minewright.settings import Settings
 
 _UPKEEP_SECONDS = 0.25
 _ROUNDS_A_COUNT = 8
@@ -31,58 +32,45 @@ _GAMES = Gauge("minewright_games", "Games and races in the store.", multiprocess
 _ROOM = Gauge("minewright_games_room", "What is free of MINEWRIGHT_MAX_GAMES.", multiprocess_mode="livemostrecent")
 
 
-class GamesState(State):
-    backend: Backend
-    stopping: asyncio.Event
-    games: Games
-    races: Races
-    changes: Changes
-    streams: Streams
+class HeldGames:
+    def __init__(self, settings: Settings, backend: Backend, calendar: Calendar, dailies: DailyCache) -> None:
+        redis, folder, self._backend = backend.redis, state_folder(settings.state_dir), backend
+        self.store: Store = RedisStore(redis, settings.max_games) if redis else SqliteStore(folder, settings.max_games)
+        new_games = NewGames(calendar, dailies.summary)
+        self.games = Games(Storage(self.store), new_games, bool(settings.keys))
+        self.races = Races(self.games, new_games)
+        self.changes = Changes(self.store)
+        self.streams = Streams(self.changes)
 
+    def charged_to(self, client: str) -> Call:
+        """For work that may outlast the request that began it."""
+        return partial(self._backend.threads.call, client)
 
-def charged_to(client: str, state: State) -> Call:
-    """For work that may outlast the request that began it."""
-    return partial(state.backend.threads.call, client)
-
-
-async def update_gauges(store: Store) -> None:
-    with suppress(ServiceError):
-        games, slots = await store.count(time.time())
-        _GAMES.set(games)
-        _ROOM.set(max(0, store.max_slots - slots))
-
-
-@asynccontextmanager
-async def hold_games(app: Litestar) -> AsyncIterator[None]:
-    state = app.state
-    settings, redis = state.settings, state.backend.redis
-    folder = state_folder(settings.state_dir)
-    store: Store = RedisStore(redis, settings.max_games) if redis else SqliteStore(folder, settings.max_games)
-    new_games = NewGames(state.calendar, state.dailies.summary)
-    state.games = Games(Storage(store), new_games, bool(settings.keys))
-    state.races = Races(state.games, new_games)
-    state.changes = Changes(store)
-    state.streams = Streams(state.changes)
-    tasks = [asyncio.create_task(_keep_up(state)), asyncio.create_task(_end_streams_on_stopping(state))]
-    with closing(store), closing(state.changes):
-        yield
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)
-
-
-async def _keep_up(state: State) -> None:
-    storage, call = state.games.storage, charged_to("server", state)
-    for round_number in count():
-        await asyncio.sleep(_UPKEEP_SECONDS)
+    async def update_gauges(self) -> None:
         with suppress(ServiceError):
-            while not state.kernels.missing and await look_at_due_games(storage, call):
-                pass
-        if round_number % _ROUNDS_A_COUNT == 0:
-            await update_gauges(storage.store)  # which also forgets games that have expired
+            games, slots = await self.store.count(time.time())
+            _GAMES.set(games)
+            _ROOM.set(max(0, self.store.max_slots - slots))
 
+    @asynccontextmanager
+    async def running(self, stopping: asyncio.Event) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(self._keep_up()), asyncio.create_task(self._end_streams_on(stopping))]
+        with closing(self.store), closing(self.changes):
+            yield
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
-async def _end_streams_on_stopping(state: State) -> None:
-    await state.stopping.wait()
-    state.streams.stop()
-    state.changes.wake_all()
+    async def _keep_up(self) -> None:
+        for round_number in count():
+            await asyncio.sleep(_UPKEEP_SECONDS)
+            with suppress(ServiceError):
+                while await look_at_due_games(self.games.storage, self.charged_to("server")):
+                    pass
+            if round_number % _ROUNDS_A_COUNT == 0:
+                await self.update_gauges()  # which also forgets games that have expired
+
+    async def _end_streams_on(self, stopping: asyncio.Event) -> None:
+        await stopping.wait()
+        self.streams.stop()
+        self.changes.wake_all()

@@ -11,10 +11,10 @@ from typing import Any
 
 from minewright.api import metrics
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.room import Busy, Holding, Room, check_room
-from minewright.jobs.turns import Result, Threads, Turns, Waiter
+from minewright.sharing.room import Busy, Holding, Room, check_room
+from minewright.sharing.scheduling import Result, Threads, Turns, Waiter
 
-# For a lone client, as jobs/room.py has it.
+# For a lone client, as sharing/room.py has it.
 _IN_HAND = 4
 _WAITING = 100
 _SENDING_BYTES = 48 * 2**20

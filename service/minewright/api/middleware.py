@@ -7,10 +7,9 @@ import re
 import time
 from typing import Any
 
-from litestar import Litestar
-
 from minewright.api import metrics
 from minewright.api.clients import read_hop
+from minewright.api.services import Api
 from minewright.logs import log, request_id, write_line
 
 _CLIENT_ID = re.compile(rb"[A-Za-z0-9._-]{1,64}")
@@ -23,7 +22,7 @@ _STREAM_HEADERS = {b"x-accel-buffering": b"no", b"cache-control": b"no-store", b
 class RequestMiddleware:
     """It wraps the application, as the middleware that Litestar is given never sees a 404 or a 405."""
 
-    def __init__(self, app: Litestar) -> None:
+    def __init__(self, app: Api) -> None:
         self.app = app
         self._warned = False
         assert app.cors_config is not None
@@ -68,7 +67,7 @@ class RequestMiddleware:
             asyncio.get_running_loop().call_soon(_record, inner, method, status, source, time.perf_counter() - start)
 
     def _check_proxy(self, peer: str) -> None:
-        if not read_hop(peer, self.app.state.settings.trusted_proxies)[1]:
+        if not read_hop(peer, self.app.services.settings.trusted_proxies)[1]:
             self._warned = True
             advice = "If it is your proxy, add it to MINEWRIGHT_TRUSTED_PROXIES, or all its visitors share one limit."
             log.warning("%s forwarded a request, but is not a trusted proxy. %s", peer, advice)

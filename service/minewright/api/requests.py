@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any, TypeAlias, TypeVar
+from typing import Annotated, Any, TypeAlias, TypeVar, cast
 from urllib.parse import parse_qs
 
 import multipart  # type: ignore[import-untyped]
@@ -15,10 +15,10 @@ from litestar.datastructures import State
 from litestar.di import NamedDependency
 from litestar.params import Body, SkipValidation
 
-from minewright.api.backend import Backend
 from minewright.api.clients import client_address
 from minewright.api.decoding import decode_json, decode_query, refuse_fields_in_query
 from minewright.api.large import LargeBodies
+from minewright.api.services import Api, Services
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.errors import ServiceError
 from minewright.schemas.common import MAX_BODY_BYTES
@@ -47,12 +47,16 @@ class ApiRequest(Request[None, None, State]):
     _content: bytes | None = None
 
     @property
+    def services(self) -> Services:
+        return cast(Api, self.app).services
+
+    @property
     def settings(self) -> Settings:
-        return self.app.state["settings"]
+        return self.services.settings
 
     @property
     def large_bodies(self) -> LargeBodies:
-        return self.app.state["large_bodies"]
+        return self.services.large_bodies
 
     @property
     def peer(self) -> str:
@@ -93,8 +97,8 @@ class ApiRequest(Request[None, None, State]):
         if len(self._content or b"") > _INLINE_BYTES:
             return await self.off_loop(read, *arguments)
         if shaped:
-            backend: Backend = self.app.state["backend"]
-            return await backend.threads.call(self.client_name, partial(read, *arguments), refusable=False)
+            threads = self.services.backend.threads
+            return await threads.call(self.client_name, partial(read, *arguments), refusable=False)
         return read(*arguments)
 
     async def off_loop(self, function: Callable[..., T], *arguments: Any) -> T:

@@ -7,7 +7,7 @@ from hashlib import blake2b
 from typing import Any, TypeVar
 
 import msgspec
-from litestar import Request, Response
+from litestar import Response
 from litestar.exceptions import ClientException, MethodNotAllowedException, NotFoundException
 from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
@@ -95,13 +95,13 @@ def _is_current(known_tags: bytes, etag: str) -> bool:
     return known_tags == b"*" or etag.encode() in known_tags
 
 
-def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
+def problem_response(request: Any, error: Exception) -> Response[bytes]:
     """Every error ends here, those of the router and the unexpected ones included."""
     headers = {}
     if isinstance(error, HungUp):
         return Response(b"", status_code=499)  # no one reads it but the log, where it means what nginx's does
     if isinstance(error, NotFoundException):
-        docs = request.app.state["settings"].root + "/docs"
+        docs = request.settings.root + "/docs"
         error = ServiceError("not_found", f"There is no route {quoted(request.scope['path'])}: {docs} lists them.")
     elif isinstance(error, MethodNotAllowedException):
         methods = set((error.headers or {})["allow"].split(", "))

@@ -13,13 +13,12 @@ from minewright.api.app import create_app
 from minewright.api.connection import IDLE_SECONDS, BoundedConnection
 from minewright.api.middleware import RequestMiddleware
 from minewright.api.requests import MAX_WAIT_SECONDS
-from minewright.api.starting import Kernels
 from minewright.logs import log
 from minewright.settings import Settings
 
 
-def serve(settings: Settings, listener: socket.socket, job_folder: Path, kernels: Kernels) -> None:
-    app = create_app(settings, job_folder, kernels)
+def serve(settings: Settings, listener: socket.socket, job_folder: Path) -> None:
+    app = create_app(settings, job_folder)
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -28,7 +27,7 @@ def serve(settings: Settings, listener: socket.socket, job_folder: Path, kernels
             self.should_exit = True
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.stopping.set()  # fails readiness, and ends the streams
+            app.services.stopping.set()
             await super().shutdown(sockets)
 
     config = uvicorn.Config(

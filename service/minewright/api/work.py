@@ -5,19 +5,18 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from minewright.api.backend import Backend
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import POLL_SECONDS, HungUp, Reply
 from minewright.jobs.runner import Answer
 from minewright.jobs.tasks.base import Task
-from minewright.jobs.turns import Result
 from minewright.schemas.jobs import Job
+from minewright.sharing.scheduling import Result
 
 
 class Work:
     def __init__(self, request: ApiRequest) -> None:
         self._request, self.client = request, request.client_name
-        self._backend: Backend = request.app.state["backend"]
+        self._backend = request.services.backend
 
     async def answer(self, task: Task, cache_seconds: int | None = None) -> Reply[Any]:
         """The task's result, or 202 with its job once the client's wait is over."""
@@ -44,7 +43,6 @@ class Work:
 
     async def _run(self, task: Task, wait: float) -> Answer | Job:
         """A job is cancelled if its client hangs up."""
-        await self._request.app.state["kernels"].wait_for(task)
         if answer := await self._backend.without_job(task, self.client, wait):
             return answer
         job = asyncio.create_task(self._backend.as_job(task, self.client, wait))

@@ -25,18 +25,17 @@ def follow(compiler: "Compiler") -> None:
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
-    from minewright.engine.warm import FIRST_STAGES, STAGES
+    from minewright.engine.warm import STAGES
 
     if not compiler.stages_left:
         return
-    log.warning("Compiling the kernels, which happens once. Boards come first, and the rest within a minute or two.")
+    log.warning("Compiling the kernels, which happens once, and takes a minute or two.")
     columns = (SpinnerColumn(), "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     with Progress(
         *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty(), redirect_stdout=False
     ) as progress:
         bar = progress.add_task("", total=len(STAGES))
         while left := compiler.stages_left:
-            doing = "Boards are ready. Compiling the rest" if set(left).isdisjoint(FIRST_STAGES) else "Compiling boards"
-            progress.update(bar, completed=len(STAGES) - len(left), description=doing)
+            progress.update(bar, completed=len(STAGES) - len(left), description="Compiling")
             time.sleep(0.1)
     log.info("The kernels are compiled.")

@@ -3,9 +3,7 @@
 import os
 import socket
 import tempfile
-import threading
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,9 +13,6 @@ from minewright.cli.supervisor import run_processes
 from minewright.engine.errors import InvalidRequest
 from minewright.logs import log
 from minewright.settings import Settings, doubts, read_settings
-
-if TYPE_CHECKING:
-    from minewright.engine.compiler import Compiler
 
 _processes_option = click.option(
     "--processes", type=click.IntRange(1, 256), help="How many processes to run. The default is 1."
@@ -38,11 +33,8 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
     from minewright.daily import Calendar
 
     Calendar(settings)  # a wrong series file stops the start here, in one line
-    with (
-        _bind(settings) as listener,
-        tempfile.TemporaryDirectory(prefix="minewright-") as folder,
-        _start_up(settings) as compiler,
-    ):
+    with _bind(settings) as listener, tempfile.TemporaryDirectory(prefix="minewright-") as folder:
+        _start_up(settings)
         if not settings.daily_secret:
             log.warning("MINEWRIGHT_DAILY_SECRET is not set, so daily boards use a public development value.")
         if settings.processes > 1:
@@ -50,14 +42,7 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
         from prometheus_client.multiprocess import mark_process_dead
 
         from minewright.api import server
-        from minewright.api.starting import Kernels
-        from minewright.engine.warm import load_kernels
 
-        if not compiler.stages_left:
-            load_kernels()
-            kernels = Kernels()
-        else:
-            kernels = Kernels(compiler)
         listener.listen(2048)
         address, bound_port = listener.getsockname()[:2]
         where = f"[{address}]" if ":" in address else address
@@ -67,10 +52,7 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
             bound_port,
             "workers" if settings.redis_url else "threads",
         )
-        threading.Thread(target=follow, args=(compiler,), daemon=True).start()
-        run_processes(
-            settings.processes, lambda: server.serve(settings, listener, Path(folder), kernels), mark_process_dead
-        )
+        run_processes(settings.processes, lambda: server.serve(settings, listener, Path(folder)), mark_process_dead)
 
 
 @click.command()
@@ -80,24 +62,24 @@ def worker(processes: int | None) -> None:
     settings = read_settings(os.environ, processes=processes)
     if not settings.redis_url:
         raise InvalidRequest("MINEWRIGHT_REDIS_URL must be set for a worker, such as redis://127.0.0.1:6379/0.")
-    with _start_up(settings) as compiler:
-        follow(compiler)
-    from minewright.engine.warm import load_kernels
+    _start_up(settings)
     from minewright_workers.worker import work
 
-    load_kernels()
     run_processes(settings.processes, lambda: work(settings))
 
 
-def _start_up(settings: Settings) -> "Compiler":
+def _start_up(settings: Settings) -> None:
     logs.configure(settings.log_level)
     for doubt in doubts(settings, os.environ):
         log.warning(doubt)
     if settings.processes > 1 and not hasattr(os, "fork"):
         raise InvalidRequest("--processes (MINEWRIGHT_PROCESSES) must be 1 on this system, which cannot fork.")
     from minewright.engine.compiler import Compiler
+    from minewright.engine.warm import load_kernels
 
-    return Compiler()
+    with Compiler() as compiler:
+        follow(compiler)
+    load_kernels()
 
 
 def _bind(settings: Settings) -> socket.socket:

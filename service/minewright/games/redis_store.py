@@ -14,7 +14,7 @@ from redis.exceptions import NoScriptError
 from minewright.errors import ServiceError
 from minewright.games import store
 from minewright.games.store import Full, Write
-from minewright.jobs.connection import Connection, RedisDown
+from minewright.redis_client.connection import Connection, RedisDown
 from minewright.schemas.games import RESULTS_AT_ONCE
 
 _PREFIX = "minewright:games:v1:"

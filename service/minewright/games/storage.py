@@ -17,7 +17,7 @@ from minewright.errors import ServiceError
 from minewright.games import answers, first_version, turns
 from minewright.games.record import RaceRecord, Record, Turn, decode, encode, encode_page
 from minewright.games.store import FINISHED, KEPT, Full, Store, Write
-from minewright.jobs.room import Busy
+from minewright.sharing.room import Busy
 
 Result = TypeVar("Result")
 

@@ -10,15 +10,15 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from minewright.jobs import upgrade
-from minewright.jobs.connection import Connection, RedisDown
 from minewright.jobs.gathering import Gatherer
-from minewright.jobs.room import Holding
+from minewright.jobs.recovery import Recovery
+from minewright.jobs.redis_jobs import Notice, RedisJobs
 from minewright.jobs.runner import JobState, Report, Source
-from minewright.jobs.store import JobStore, Notice
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN
-from minewright.jobs.upkeep import Upkeep
+from minewright.redis_client.connection import Connection, RedisDown
 from minewright.settings import Settings
+from minewright.sharing.room import Holding
 
 _PATIENCE_SECONDS = 0.8  # for players' boards, which the API then makes itself
 _PAUSE_SECONDS = 0.1
@@ -34,8 +34,8 @@ class QueueRunner:
 
     def __init__(self, settings: Settings, redis: Connection) -> None:
         self._settings, self._redis = settings, redis
-        self._store = JobStore(redis.blocking)
-        self.upkeep = Upkeep(self._store)
+        self._store = RedisJobs(redis.blocking)
+        self.recovery = Recovery(self._store)
         self.gatherer = Gatherer(self._run_together)
         self._inbox = f"minewright:v3:notices:{secrets.token_hex(8)}"
         self._notices = WeakValueDictionary[str, asyncio.Future[Notice]]()  # for as long as someone waits
@@ -45,7 +45,7 @@ class QueueRunner:
 
     async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
         def submit() -> None:
-            self.upkeep.has_workers()
+            self.recovery.has_workers()
             self._store.submit(job_id, task, job, self._settings.max_backlog if refusable else None)
 
         job.reply_to = self._inbox
@@ -75,7 +75,7 @@ class QueueRunner:
 
     async def keep_up(self) -> None:
         await self._redis.check()
-        await self._redis.call(self.upkeep.run)
+        await self._redis.call(self.recovery.run)
         await self._redis.call(partial(upgrade.take_over, self._store, self._settings.results_mb))
 
     async def listen(self) -> None:
@@ -97,7 +97,7 @@ class QueueRunner:
         """One job for several tasks. The worker's `run_together` says what it gives."""
 
         def enqueue() -> None:
-            if not self.upkeep.has_workers():
+            if not self.recovery.has_workers():
                 raise NoWorker("no_worker")
             self._store.enqueue_together(job_id, tasks, self._inbox)
 

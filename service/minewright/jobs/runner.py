@@ -8,10 +8,10 @@ from msgspec import Struct
 
 from minewright.engine.errors import TooComplex
 from minewright.jobs.bodies import LargeBody, compress
-from minewright.jobs.room import PLACE_BYTES
 from minewright.jobs.tasks.base import Task
 from minewright.schemas.jobs import JobStatus
 from minewright.schemas.problems import Problem
+from minewright.sharing.room import PLACE_BYTES
 
 KEEP_SECONDS = 3600
 _LONG_SECONDS = 1

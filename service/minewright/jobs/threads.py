@@ -13,13 +13,13 @@ from msgspec.structs import replace
 from minewright.engine.errors import MinewrightError
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.room import Holding, Room, places
 from minewright.jobs.runner import UNFINISHED_WORK, JobState, Report, Source
 from minewright.jobs.table import JobTable
 from minewright.jobs.tasks.base import Task
-from minewright.jobs.turns import Result, Threads, Turns, Waiter
 from minewright.logs import log
 from minewright.settings import Settings
+from minewright.sharing.room import Holding, Room, places
+from minewright.sharing.scheduling import Result, Threads, Turns, Waiter
 
 _NOT_KEPT = ServiceError("unavailable", "The job's result could not be kept: submit it again.")
 

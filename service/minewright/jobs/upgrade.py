@@ -11,8 +11,8 @@ from rq import Queue
 
 from minewright.jobs.bodies import compress
 from minewright.jobs.kinds import decode_task
+from minewright.jobs.redis_jobs import RedisJobs
 from minewright.jobs.runner import JobState, Report
-from minewright.jobs.store import JobStore
 from minewright.logs import log
 from minewright.schemas.problems import Problem
 
@@ -29,7 +29,7 @@ _KIND_BY_START = {b'{"id"': "board", b'{"boards"': "batch", b'{"days"': "archive
 _KIND_BY_ERROR = {"contradictory_position": "hint", "too_complex": "hint", "invalid_request": "replay"}
 
 
-def read(store: JobStore, job_id: str) -> Report | None:
+def read(store: RedisJobs, job_id: str) -> Report | None:
     fields = cast(dict[bytes, Any], store.redis.hgetall(_key(job_id)))
     if not fields or b"taken_over" in fields:
         return None
@@ -43,11 +43,11 @@ def read(store: JobStore, job_id: str) -> Report | None:
     return Report(decode_task(fields[b"task"]).kind, status)
 
 
-def delete(store: JobStore, job_id: str) -> None:
+def delete(store: RedisJobs, job_id: str) -> None:
     store.redis.delete(_key(job_id), f"{_PREFIX}outputs:{job_id}")
 
 
-def take_over(store: JobStore, results_mb: int) -> None:
+def take_over(store: RedisJobs, results_mb: int) -> None:
     redis, queue = store.redis, Queue(_QUEUE, store.redis)
     if not (redis.exists(*_POOLS, *_UNUSED) or redis.sismember(queue.redis_queues_keys, queue.key)):
         return
@@ -62,7 +62,7 @@ def take_over(store: JobStore, results_mb: int) -> None:
     redis.delete(*_UNUSED, _LOCK)
 
 
-def _start_again(store: JobStore, job_id: str, results_mb: int) -> None:
+def _start_again(store: RedisJobs, job_id: str, results_mb: int) -> None:
     encoded, request_id = cast(list[Any], store.redis.hmget(_key(job_id), ["task", "request_id"]))
     if encoded is None:
         return

@@ -8,7 +8,6 @@ from litestar.params import JSONBody, PathParameter
 from litestar.response import ServerSentEvent
 
 from minewright.api.access import came_through_proxy, check_key, needs_key
-from minewright.api.held_games import GamesState, charged_to, hold_games
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -21,8 +20,6 @@ from minewright.schemas.games import GameRequest, GameState, MovesAnswer, MovesR
 _GameId = Annotated[str, PathParameter(name="id", description="The game's `id`.")]
 _EitherId = Annotated[str, PathParameter(name="id", description="The game's `id`, or its `watch_id`.")]
 
-lifespan = hold_games
-
 
 @post(
     "/v1/games",
@@ -32,21 +29,17 @@ lifespan = hold_games
     errors=["unauthorized", "search_exhausted", "unreadable_board", "too_complex"],
     job=False,
 )
-async def start_game(
-    data: JSONBody[GameRequest], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> Reply[GameState]:
+async def start_game(data: JSONBody[GameRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[GameState]:
     """The server holds the layout. On a sealed daily, a player who asks again gets the same game."""
     if data.player is not None:
         check_key(request, "Naming a player", "player")
-    return Reply(await state.games.start(data, work, came_through_proxy(request)))
+    return Reply(await request.services.held.games.start(data, work, came_through_proxy(request)))
 
 
 @get("/v1/games/{id:str}", summary="Get a game", job=False)
-async def get_game(
-    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> Reply[GameState]:
+async def get_game(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> Reply[GameState]:
     """What its player or a watcher may see of it, with the result once it has ended."""
-    return Reply(await state.games.show(either_id, work, came_through_proxy(request)))
+    return Reply(await request.services.held.games.show(either_id, work, came_through_proxy(request)))
 
 
 @post(
@@ -58,32 +51,28 @@ async def get_game(
     job=False,
 )
 async def make_moves(
-    game_id: _GameId, data: JSONBody[MovesRequest], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+    game_id: _GameId, data: JSONBody[MovesRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[MovesAnswer]:
     """Moves after the one that ends the game are dropped. If no answer comes, send the same request again."""
-    return Reply(await state.games.move(game_id, data, work, came_through_proxy(request)))
+    return Reply(await request.services.held.games.move(game_id, data, work, came_through_proxy(request)))
 
 
 @post("/v1/games/{id:str}/resign", status_code=200, summary="Resign a game", errors=["read_only"], job=False)
-async def resign_game(
-    game_id: _GameId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> Reply[GameState]:
+async def resign_game(game_id: _GameId, request: ApiRequest, work: NamedDependency[Work]) -> Reply[GameState]:
     """The game is lost. One that has already ended does not change."""
-    return Reply(await state.games.resign(game_id, work, came_through_proxy(request)))
+    return Reply(await request.services.held.games.resign(game_id, work, came_through_proxy(request)))
 
 
 @delete("/v1/games/{id:str}", summary="Delete a game", errors=["out_of_step", "read_only"], job=False)
-async def delete_game(game_id: _GameId, state: GamesState, work: NamedDependency[Work]) -> None:
+async def delete_game(game_id: _GameId, request: ApiRequest, work: NamedDependency[Work]) -> None:
     """It is safe to repeat. A game of a race or a sealed day cannot be deleted, as it is the player's one attempt."""
-    await state.games.delete(game_id, work)
+    await request.services.held.games.delete(game_id, work)
 
 
 @get("/v1/games/{id:str}/review", summary="Review a finished game", errors=["out_of_step", "unauthorized"])
-async def review_held_game(
-    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> Reply[Review]:
+async def review_held_game(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> Reply[Review]:
     """As `/v1/reviews`. A review shows where mines are, so it needs a key while the game's board is hidden."""
-    task, is_hidden = await state.games.review(either_id, work, came_through_proxy(request))
+    task, is_hidden = await request.services.held.games.review(either_id, work, came_through_proxy(request))
     if is_hidden and not request.settings.keys:
         raise ServiceError("out_of_step", "The board is still hidden: ask again when its day or its race is over.")
     if is_hidden:
@@ -92,27 +81,22 @@ async def review_held_game(
 
 
 @get("/v1/games/{id:str}/events", summary="Watch a game", media_type="text/event-stream", job=False)
-async def watch_game(
-    either_id: _EitherId, request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> ServerSentEvent:
+async def watch_game(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> ServerSentEvent:
     """Server-sent events. First comes `game`, with the game. Then each request brings `moves`, with its answer. Last
     comes `end`, with the game. If the stream closes before that, open it again."""
-    held = await state.games.find(either_id, work.call, came_through_proxy(request), only_watching=True)
+    held = await request.services.held.games.find(either_id, work.call, came_through_proxy(request), only_watching=True)
     work.stream(held.record.slots)  # a large game's events take more memory
-    events = GameEvents(state.games, either_id, held, charged_to(work.client, state))
-    return await state.streams.open(either_id, events)
+    events = GameEvents(request.services.held.games, either_id, held, request.services.held.charged_to(work.client))
+    return await request.services.held.streams.open(either_id, events)
 
 
 @get("/v1/results", summary="List the games that have ended", guards=[needs_key], job=False, waits=True)
-async def list_results(
-    params: Query[ResultsQuery], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
-) -> Reply[Results]:
+async def list_results(params: Query[ResultsQuery], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Results]:
     """Each game with a `player` is listed once, when it ends. Send `Prefer: wait=N` to wait for the next one."""
     if wait := request.wait if b"wait" in request.header(b"prefer").lower() else 0:
         work.stream()
-    return Reply(
-        await read_results(state.games.storage.store, state.changes, params.after, wait, state.stopping.is_set)
-    )
+    held, stopping = request.services.held, request.services.stopping
+    return Reply(await read_results(held.store, held.changes, params.after, wait, stopping.is_set))
 
 
 router = Router(

@@ -3,11 +3,9 @@
 from typing import Annotated
 
 from litestar import Router, delete, get
-from litestar.datastructures import State
-from litestar.di import NamedDependency, Provide
 from litestar.params import PathParameter
 
-from minewright.api.backend import Backend
+from minewright.api.requests import ApiRequest
 from minewright.api.responses import POLL_SECONDS, Reply
 from minewright.engine.errors import quoted
 from minewright.errors import ServiceError
@@ -18,8 +16,9 @@ _JobId = Annotated[str, PathParameter(name="id", description="The id that a 202 
 
 
 @get("/v1/jobs/{id:str}", summary="Get a job", errors=["unavailable"])
-async def get_job(job_id: _JobId, backend: NamedDependency[Backend]) -> Reply[Job]:
+async def get_job(job_id: _JobId, request: ApiRequest) -> Reply[Job]:
     """The answer is 200 even if the job failed. `kind` says what `result` is."""
+    backend = request.services.backend
     job, headers = await backend.poll(job_id), {"cache-control": "no-store"}
     if job is None:
         raise ServiceError("not_found", f"There is no job {quoted(job_id)}: jobs are kept for an hour at most.", "id")
@@ -31,18 +30,9 @@ async def get_job(job_id: _JobId, backend: NamedDependency[Backend]) -> Reply[Jo
 
 
 @delete("/v1/jobs/{id:str}", summary="Cancel a job", errors=["unavailable"])
-async def delete_job(job_id: _JobId, backend: NamedDependency[Backend]) -> None:
+async def delete_job(job_id: _JobId, request: ApiRequest) -> None:
     """The work stops and its result is dropped, so the job then gives 404. It is safe to repeat."""
-    await backend.cancel(job_id)
+    await request.services.backend.cancel(job_id)
 
 
-def _provide_backend(state: State) -> Backend:
-    return state.backend
-
-
-router = Router(
-    "/",
-    tags=["jobs"],
-    dependencies={"backend": Provide(_provide_backend, sync_to_thread=False)},
-    route_handlers=[get_job, delete_job],
-)
+router = Router("/", tags=["jobs"], route_handlers=[get_job, delete_job])

@@ -8,7 +8,6 @@ from litestar.params import JSONBody, PathParameter
 from litestar.response import ServerSentEvent
 
 from minewright.api.access import check_key
-from minewright.api.held_games import GamesState, charged_to
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.api.work import Work
@@ -27,9 +26,9 @@ _RaceId = Annotated[str, PathParameter(name="id", description="The race's `id`."
     errors=["search_exhausted", "too_complex"],
     job=False,
 )
-async def create_race(data: JSONBody[RaceRequest], state: GamesState, work: NamedDependency[Work]) -> Reply[Race]:
+async def create_race(data: JSONBody[RaceRequest], request: ApiRequest, work: NamedDependency[Work]) -> Reply[Race]:
     """Everyone gets the same board and the same start. It begins 3 s after the last seat is taken."""
-    return Reply(await state.races.create(data, work))
+    return Reply(await request.services.held.races.create(data, work))
 
 
 @post(
@@ -41,29 +40,28 @@ async def create_race(data: JSONBody[RaceRequest], state: GamesState, work: Name
     job=False,
 )
 async def join_race(
-    race_id: _RaceId, data: JSONBody[SeatRequest], request: ApiRequest, state: GamesState, work: NamedDependency[Work]
+    race_id: _RaceId, data: JSONBody[SeatRequest], request: ApiRequest, work: NamedDependency[Work]
 ) -> Reply[GameState]:
     """Takes a seat, and gives its game."""
     if data.player is not None:
         check_key(request, "Naming a player", "player")
-    return Reply(await state.races.join(race_id, data, work))
+    return Reply(await request.services.held.races.join(race_id, data, work))
 
 
 @get("/v1/races/{id:str}", summary="Get a race", job=False)
-async def get_race(race_id: _RaceId, state: GamesState, work: NamedDependency[Work]) -> Reply[Race]:
+async def get_race(race_id: _RaceId, request: ApiRequest, work: NamedDependency[Work]) -> Reply[Race]:
     """Who has joined, and where each of them stands."""
-    return Reply(await state.races.show(race_id, work))
+    return Reply(await request.services.held.races.show(race_id, work))
 
 
 @get("/v1/races/{id:str}/events", summary="Watch a race", media_type="text/event-stream", job=False)
-async def watch_race(race_id: _RaceId, state: GamesState, work: NamedDependency[Work]) -> ServerSentEvent:
+async def watch_race(race_id: _RaceId, request: ApiRequest, work: NamedDependency[Work]) -> ServerSentEvent:
     """Server-sent events. A `race` event holds the race. One comes at once, and one at each change, four a second at
     most. The stream closes after the one that finishes the race."""
     work.stream()
-    events = RaceEvents(
-        state.races, race_id, await state.races.find(race_id, work.call), charged_to(work.client, state)
-    )
-    return await state.streams.open("race/" + race_id, events)
+    held = request.services.held
+    events = RaceEvents(held.races, race_id, await held.races.find(race_id, work.call), held.charged_to(work.client))
+    return await held.streams.open("race/" + race_id, events)
 
 
 router = Router("/", tags=["games"], route_handlers=[create_race, join_race, get_race, watch_race])

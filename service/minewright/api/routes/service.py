@@ -3,11 +3,10 @@
 import asyncio
 
 from litestar import Router, get
-from litestar.datastructures import State
 
 from minewright.api import metrics
 from minewright.api.access import needs_key
-from minewright.api.held_games import update_gauges
+from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
 from minewright.errors import ServiceError
 from minewright.schemas.service import PRESETS_AND_LIMITS, Health, Presets
@@ -26,20 +25,18 @@ async def check_health() -> Health:
 
 
 @get("/readyz", summary="Check that the server is ready", tags=["service"], probe=True, errors=["unavailable"])
-async def check_readiness(state: State) -> Health:
-    """Answers 200 once the server has compiled its engine. On loopback, it waits only until boards work."""
-    if state.stopping.is_set():
+async def check_readiness(request: ApiRequest) -> Health:
+    """Answers 200 until the server begins to shut down."""
+    if request.services.stopping.is_set():
         raise ServiceError("unavailable", "This server is shutting down.")
-    if not state.kernels.are_ready(state.settings.on_loopback):
-        raise ServiceError("unavailable", "This server is compiling its kernels, which happens once.")
     return Health("ok")
 
 
 @get("/metrics", summary="Get metrics", tags=["service"], guards=[needs_key], media_type="text/plain")
-async def get_metrics(state: State) -> Reply[str]:
+async def get_metrics(request: ApiRequest) -> Reply[str]:
     """In Prometheus's text format."""
-    state.backend.update_gauges()
-    await update_gauges(state.games.storage.store)
+    request.services.backend.update_gauges()
+    await request.services.held.update_gauges()
     return Reply(await asyncio.to_thread(metrics.report), "thread", media_type="text/plain; version=0.0.4")
 
 

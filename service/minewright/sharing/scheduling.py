@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar
 
-from minewright.jobs.room import fits
+from minewright.sharing.room import fits
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,7 @@ from rq.utils import now, utcparse
 from rq.worker_registration import clean_worker_registry
 
 from minewright.errors import ServiceError, problem_for
-from minewright.jobs.store import BOARDS, LONG, UNFINISHED, JobStore, set_state, state_of
+from minewright.jobs.redis_jobs import BOARDS, LONG, UNFINISHED, RedisJobs, set_state, state_of
 from minewright.logs import log
 
 MAX_IDLE_SECONDS = 600
@@ -23,10 +23,10 @@ def log_lost_job(job: Job, error_type: type[BaseException], *_: object) -> None:
         log.warning("Job %s lost its worker, and %s.", job.id, "is queued again" if job.should_retry else "has failed")
 
 
-class Upkeep:
+class Recovery:
     """Its methods block, and raise redis.RedisError when Redis fails."""
 
-    def __init__(self, store: JobStore) -> None:
+    def __init__(self, store: RedisJobs) -> None:
         self._store, self._redis = store, store.redis
         self._unlisted: dict[tuple[str, bytes], float] = {}  # since when, by a job's id and the time it was queued
         self.workers: int | None = None

@@ -1,4 +1,4 @@
-"""Half of the rule for all work: a client may hold only as much as is still free. turns.py has the other half."""
+"""Half of the rule for all work: a client may hold only as much as is still free. scheduling.py has the rest."""
 
 import math
 import time

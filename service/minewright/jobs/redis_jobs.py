@@ -20,9 +20,9 @@ from rq.results import Result
 
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.room import Holding, check_room, places
 from minewright.jobs.runner import KEEP_SECONDS, UNFINISHED_WORK, JobState, Report
 from minewright.jobs.tasks.base import Task
+from minewright.sharing.room import Holding, check_room, places
 
 BOARDS = "minewright-v3-boards"  # jobs that players' boards share
 QUICK = "minewright-v3-quick"
@@ -74,7 +74,7 @@ _result_key: Callable[[str], str] = Result.get_key
 _read_holding = msgspec.json.Decoder(Holding).decode
 
 
-class JobStore:
+class RedisJobs:
     """Its methods block, and raise redis.RedisError when Redis fails."""
 
     def __init__(self, redis: Redis) -> None:

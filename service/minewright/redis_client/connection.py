@@ -10,7 +10,7 @@ import redis.asyncio
 from redis import Redis, RedisError
 
 from minewright.errors import ServiceError
-from minewright.jobs.health import NO_ANSWER, RedisHealth, plain_url, probe
+from minewright.redis_client.health import NO_ANSWER, RedisHealth, plain_url, probe
 
 Result = TypeVar("Result")
 

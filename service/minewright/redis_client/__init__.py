@@ -1,0 +1,1 @@
+"""The connection to Redis that jobs, games and dailies share, and its health."""
