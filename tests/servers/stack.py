@@ -1,5 +1,6 @@
 """Redis, workers and API servers as real processes on loopback. `make stack` runs one of each until Ctrl-C."""
 
+import fcntl
 import os
 import signal
 import socket
@@ -17,6 +18,7 @@ from typing import Any, Self, TypeVar
 
 from redis import Redis, RedisError
 
+from minewright.games.sqlite_file import state_folder
 from tests.servers.programs import redis_server
 
 Result = TypeVar("Result")
@@ -79,8 +81,8 @@ class Stack:
         self.environment = environment or {}
         self._folder = tempfile.TemporaryDirectory(prefix="minewright-stack-")
         self._show_logs = show_logs
-        self._redis_port = free_port()
-        self.redis_url = f"redis://127.0.0.1:{self._redis_port}/0"
+        self.redis_port = free_port()
+        self.redis_url = f"redis://127.0.0.1:{self.redis_port}/0"
         self.redis = Redis.from_url(self.redis_url, socket_timeout=2)
         self.processes: list[Process] = []
 
@@ -97,7 +99,9 @@ class Stack:
         self._folder.cleanup()
 
     def start_redis(self, *extra: str) -> Process:
-        options = ["--port", str(self._redis_port), "--bind", "127.0.0.1", "--save", "", "--loglevel", "warning"]
+        """It keeps its data over a restart, as games with a `player` need, but never waits for the disk."""
+        options = ["--port", str(self.redis_port), "--bind", "127.0.0.1", "--save", "", "--loglevel", "warning"]
+        options += ["--appendonly", "yes", "--appendfsync", "no"]
         process = self._start([redis_server(), *options, "--dir", self._folder.name, *extra], dict(os.environ))
         self._await(process, self.redis.ping, "Redis")
         return process
@@ -144,10 +148,16 @@ def main() -> None:
         signal.signal(number, _interrupt_once)
     given = {name: value for name, value in os.environ.items() if name.startswith("MINEWRIGHT_")}
     settings = {name.removeprefix("MINEWRIGHT_").lower(): value for name, value in given.items()}
+    folder = state_folder(settings.get("state_dir", "")) / "stack"
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    try:
+        fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        sys.exit(f"Another stack keeps its games in {folder}: stop it, or set MINEWRIGHT_STATE_DIR.")
     with suppress(KeyboardInterrupt), Stack(show_logs=True) as stack:
-        stack.start_redis()
+        stack.start_redis("--dir", str(folder), "--appendfsync", "everysec")
         stack.start_worker()
-        stack.start_api(**{"port": 8000} | settings | {"redis_url": stack.redis_url})
+        stack.start_api(**{"port": 8000} | settings | {"redis_url": stack.redis_url, "state_dir": folder})
         while all(process.child.poll() is None for process in stack.processes):
             time.sleep(0.2)
 

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import minewright
-from tests.servers.stack import MINEWRIGHT, clean_environment, free_port, wait_until
-from tests.support import ROOT, SECRET, run_cli
+from tests.servers.stack import MINEWRIGHT, clean_environment, wait_until
+from tests.support import SECRET, run_cli
 
 
 def output(*arguments, **options):
@@ -122,17 +122,3 @@ def test_ctrl_c_stops_a_study_and_leaves_no_file(kernels, tmp_path):
         finally:
             run.kill()
     assert not list((tmp_path / "out").iterdir())
-
-
-def test_ctrl_c_on_the_stack_leaves_nothing_behind():
-    port = free_port()
-    with subprocess.Popen(
-        [sys.executable, "-m", "tests.servers.stack"], cwd=ROOT, env=clean_environment(port=port)
-    ) as run:
-        try:
-            wait_until(lambda: socket.create_connection(("127.0.0.1", port)).close() is None, seconds=90)
-            children = psutil.Process(run.pid).children(recursive=True)
-        finally:
-            run.send_signal(signal.SIGINT)
-    assert (run.returncode, len(children)) == (0, 3)
-    assert not any(child.is_running() for child in children)

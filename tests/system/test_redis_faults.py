@@ -35,7 +35,8 @@ class Service:
         self.api = client_for(self.server)
 
     def start_redis(self, *options):
-        self.redis_process = self.stack.start_redis("--unixsocket", str(self.folder / "first"), *options)
+        link = str(self.folder / "first")
+        self.redis_process = self.stack.start_redis("--appendonly", "no", "--unixsocket", link, *options)
 
     def point_at(self, name):
         (self.folder / "redis").unlink(missing_ok=True)

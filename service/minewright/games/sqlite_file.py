@@ -1,19 +1,14 @@
 """The SQLite file of games: where it is, its tables, and copying it."""
 
 import os
-import sqlite3
-import time
 from contextlib import closing
 from pathlib import Path
 
+from minewright.database import Database
+
 FILE = "games-v1.sqlite3"
-_BUSY_SECONDS = 5
 # `holders` keeps the sums of `entries`, so that a new game costs the same however many there are. Holder '' is all.
-_SETUP = """
-PRAGMA synchronous = FULL;
-PRAGMA fullfsync = ON; -- without it, macOS leaves a write in the drive's cache
-PRAGMA foreign_keys = ON;
-BEGIN IMMEDIATE;
+_TABLES = """
 CREATE TABLE IF NOT EXISTS games (name TEXT PRIMARY KEY, expires_at REAL, slots INTEGER, record BLOB);
 CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at, slots);
 CREATE TABLE IF NOT EXISTS pages (number INTEGER PRIMARY KEY, name TEXT REFERENCES games ON DELETE CASCADE, page BLOB);
@@ -39,7 +34,6 @@ END;
 -- A game of version 1 has no entry. It is kept, and due at once, until it has been read and written again.
 INSERT INTO entries
 SELECT name, slots, 'kept', expires_at, 1 FROM games WHERE name NOT IN (SELECT name FROM entries);
-COMMIT;
 """
 
 
@@ -52,39 +46,16 @@ def exists(folder: Path) -> bool:
     return os.path.exists(folder / FILE)  # noqa: PTH110 (never raises)
 
 
-def connect(folder: Path) -> sqlite3.Connection:
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    if not exists(folder):
-        (folder / FILE).touch(0o600)  # it holds the layouts
-    database = sqlite3.connect(folder / FILE, _BUSY_SECONDS, isolation_level=None)
-    try:
-        _use_write_ahead_log(database)
-        database.executescript(_SETUP)
-    except sqlite3.Error:
-        database.close()
-        raise
-    return database
+def connect(folder: Path) -> Database:
+    return Database(folder / FILE, _TABLES)
 
 
 def back_up(folder: Path, copy: Path) -> None:
     """Write every game to one new file, while servers go on. A plain copy would miss those that are in the log."""
     copy.touch(0o600, exist_ok=False)
     try:
-        with closing(sqlite3.connect(folder / FILE, _BUSY_SECONDS)) as database:
+        with closing(Database(folder / FILE)) as database:
             database.execute("VACUUM INTO ?", [str(copy)])
     except BaseException:
         copy.unlink()
         raise
-
-
-def _use_write_ahead_log(database: sqlite3.Connection) -> None:
-    """For this one change SQLite does not wait its turn, and two processes may open a new file at once."""
-    deadline = time.monotonic() + _BUSY_SECONDS
-    while True:
-        try:
-            database.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
 
+from minewright.database import Database
 from minewright.errors import ServiceError
 from minewright.games import sqlite_file, store
 from minewright.games.store import FINISHED, KEPT, Full, Write
@@ -34,7 +35,7 @@ class SqliteStore:
     def __init__(self, folder: Path, max_slots: int) -> None:
         self._folder, self.max_slots = folder, max_slots
         self._thread = ThreadPoolExecutor(1, "sqlite")
-        self._database: sqlite3.Connection | None = None
+        self._database: Database | None = None
         self._failing = False
 
     async def load(self, name: str) -> bytes | None:
@@ -74,7 +75,7 @@ class SqliteStore:
     def _exists(self) -> bool:
         return self._database is not None or sqlite_file.exists(self._folder)
 
-    async def _run(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+    async def _run(self, work: Callable[[Database], Result]) -> Result:
         try:
             result = await asyncio.wrap_future(self._thread.submit(lambda: work(self._connect())))
         except (sqlite3.DatabaseError, OSError) as error:
@@ -85,7 +86,7 @@ class SqliteStore:
         self._failing = False
         return result
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self) -> Database:
         self._database = self._database or sqlite_file.connect(self._folder)
         return self._database
 
@@ -94,23 +95,22 @@ class SqliteStore:
             self._database.close()
 
 
-def _record(database: sqlite3.Connection, name: str) -> bytes | None:
+def _record(database: Database, name: str) -> bytes | None:
     row = database.execute("SELECT record FROM games WHERE name = ?", [name]).fetchone()
     return row[0] if row else None
 
 
-def _entry(database: sqlite3.Connection, name: str) -> tuple[int, str]:
+def _entry(database: Database, name: str) -> tuple[int, str]:
     return database.execute("SELECT slots, holder FROM entries WHERE name = ?", [name]).fetchone() or (0, "")
 
 
-def _held_by(database: sqlite3.Connection, holder: str = "") -> tuple[int, int]:
+def _held_by(database: Database, holder: str = "") -> tuple[int, int]:
     """Games and slots. With no holder, of all of them."""
     return database.execute("SELECT games, slots FROM holders WHERE holder = ?", [holder]).fetchone() or (0, 0)
 
 
-def _save(database: sqlite3.Connection, writes: list[Write], now: float, max_slots: int) -> bool:
-    with database:
-        database.execute("BEGIN IMMEDIATE")
+def _save(database: Database, writes: list[Write], now: float, max_slots: int) -> bool:
+    with database.writing():
         if any(_record(database, write.name) != write.old for write in writes):
             return False
         if any(write.slots > _entry(database, write.name)[0] for write in writes):
@@ -125,7 +125,7 @@ def _save(database: sqlite3.Connection, writes: list[Write], now: float, max_slo
         return True
 
 
-def _make_room(database: sqlite3.Connection, writes: list[Write], now: float, max_slots: int) -> None:
+def _make_room(database: Database, writes: list[Write], now: float, max_slots: int) -> None:
     database.execute(_FORGET_EXPIRED, [now])
     # After the limit is lowered, the store shrinks as games expire, and not all in one step.
     most, wanted = max(max_slots, _held_by(database)[1]), sum(write.slots for write in writes)
@@ -136,7 +136,7 @@ def _make_room(database: sqlite3.Connection, writes: list[Write], now: float, ma
         _drop(database, database.execute(_NEXT_TO_DROP).fetchone()[0])
 
 
-def _room_at(database: sqlite3.Connection, lacking: int, now: float) -> float:
+def _room_at(database: Database, lacking: int, now: float) -> float:
     query, time = "SELECT slots, age FROM entries WHERE holder = ? ORDER BY age LIMIT 1000", now
     for slots, expires_at in database.execute(query, [KEPT]).fetchall():
         lacking, time = lacking - slots, expires_at
@@ -145,7 +145,7 @@ def _room_at(database: sqlite3.Connection, lacking: int, now: float) -> float:
     return time
 
 
-def _store(database: sqlite3.Connection, write: Write) -> None:
+def _store(database: Database, write: Write) -> None:
     name = write.name
     database.execute(_WRITE, [name, write.expires_at, write.slots, write.new])
     if _entry(database, name) == (write.slots, write.holder):
@@ -159,18 +159,18 @@ def _store(database: sqlite3.Connection, write: Write) -> None:
     _announce(database, name)
 
 
-def _drop(database: sqlite3.Connection, name: str) -> None:
+def _drop(database: Database, name: str) -> None:
     database.execute("DELETE FROM games WHERE name = ?", [name])
     _announce(database, name)
 
 
-def _announce(database: sqlite3.Connection, name: str) -> None:
+def _announce(database: Database, name: str) -> None:
     number = database.execute("INSERT INTO changes (name) VALUES (?)", [name]).lastrowid or 0
     if number % 100 == 0:
         database.execute("DELETE FROM changes WHERE number <= ?", [number - store.CHANGES_KEPT])
 
 
-def _add_result(database: sqlite3.Connection, result: bytes, now: float, most: int) -> None:
+def _add_result(database: Database, result: bytes, now: float, most: int) -> None:
     last, place = database.execute("SELECT number, place FROM results ORDER BY number DESC").fetchone() or (0, 0)
     database.execute("INSERT INTO results VALUES (?, ?, ?)", [max(last + 1, _microseconds(now)), place + 1, result])
     database.execute("DELETE FROM results WHERE number < ?", [_microseconds(now - store.RESULT_SECONDS)])
@@ -178,11 +178,10 @@ def _add_result(database: sqlite3.Connection, result: bytes, now: float, most: i
     _announce(database, store.RESULTS)
 
 
-def _claim_due(database: sqlite3.Connection, now: float) -> list[str]:
+def _claim_due(database: Database, now: float) -> list[str]:
     if not database.execute(_DUE, [now, 1]).fetchone():
         return []
-    with database:
-        database.execute("BEGIN IMMEDIATE")
+    with database.writing():
         names = [name for (name,) in database.execute(_DUE, [now, store.CLAIMED_AT_ONCE])]
         database.executemany(
             "UPDATE entries SET due = ? WHERE name = ?", [(now + store.CLAIM_SECONDS, n) for n in names]
@@ -190,13 +189,14 @@ def _claim_due(database: sqlite3.Connection, now: float) -> list[str]:
         return names
 
 
-def _count(database: sqlite3.Connection, now: float) -> tuple[int, int]:
+def _count(database: Database, now: float) -> tuple[int, int]:
     if database.execute("SELECT 1 FROM games WHERE expires_at <= ?", [now]).fetchone():
-        database.execute(_FORGET_EXPIRED, [now])
+        with database.writing():
+            database.execute(_FORGET_EXPIRED, [now])
     return _held_by(database)
 
 
-def _last_change(database: sqlite3.Connection) -> int:
+def _last_change(database: Database) -> int:
     return database.execute("SELECT max(number) FROM changes").fetchone()[0] or 0
 
 

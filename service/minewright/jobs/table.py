@@ -1,12 +1,12 @@
 """The jobs that run on threads, in a SQLite file, so that every process of the server can answer for them."""
 
 import os
-import sqlite3
 import time
 from pathlib import Path
 
 import msgspec
 
+from minewright.database import Database
 from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
 from minewright.jobs.runner import KEEP_SECONDS, Report
@@ -14,8 +14,6 @@ from minewright.logs import log
 from minewright.schemas.problems import Problem
 
 _SET_UP = """
-PRAGMA synchronous = OFF;  -- the file does not outlive the server
-PRAGMA journal_mode = TRUNCATE;
 CREATE TABLE IF NOT EXISTS jobs (id TEXT UNIQUE, kind, pid, status, progress, ended, error, size, result);
 CREATE INDEX IF NOT EXISTS by_end ON jobs (ended);
 """
@@ -24,8 +22,7 @@ CREATE INDEX IF NOT EXISTS by_end ON jobs (ended);
 class JobTable:
     def __init__(self, file: Path, max_bytes: int) -> None:
         self._max_bytes = max_bytes
-        self._database = sqlite3.connect(file, isolation_level=None)
-        self._database.executescript(_SET_UP)
+        self._database = Database(file, _SET_UP, durable=False)  # the file does not outlive the server
         self._run = self._database.execute
 
     def add(self, job_id: str, kind: str) -> None:
