@@ -30,6 +30,7 @@ _UPKEEP_SECONDS = 0.25
 _ROUNDS_A_COUNT = 8
 _GAMES = Gauge("minewright_games", "Games and races in the store.", multiprocess_mode="livemostrecent")
 _ROOM = Gauge("minewright_games_room", "What is free of MINEWRIGHT_MAX_GAMES.", multiprocess_mode="livemostrecent")
+_SLOTS = Gauge("minewright_max_games", "MINEWRIGHT_MAX_GAMES.", multiprocess_mode="livemostrecent")
 
 
 class HeldGames:
@@ -50,6 +51,7 @@ class HeldGames:
         with suppress(ServiceError):
             games, slots = await self.store.count(time.time())
             _GAMES.set(games)
+            _SLOTS.set(self.store.max_slots)
             _ROOM.set(max(0, self.store.max_slots - slots))
 
     @asynccontextmanager

@@ -32,6 +32,9 @@ class RedisStore:
         record: bytes | None = await self._read("LINDEX", f"{_PREFIX}game:{name}", 0)
         return record
 
+    async def load_many(self, names: list[str]) -> list[bytes | None]:
+        return await asyncio.gather(*map(self.load, names))
+
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         pages: list[bytes] = await self._read("LRANGE", f"{_PREFIX}game:{name}", 1 + first, -1)
         return pages

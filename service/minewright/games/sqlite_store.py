@@ -41,6 +41,9 @@ class SqliteStore:
     async def load(self, name: str) -> bytes | None:
         return await self._run(lambda database: _record(database, name))
 
+    async def load_many(self, names: list[str]) -> list[bytes | None]:
+        return await self._run(lambda database: [_record(database, name) for name in names])
+
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         query = "SELECT page FROM pages WHERE name = ? ORDER BY number LIMIT -1 OFFSET ?"
         return await self._run(lambda database: [page for (page,) in database.execute(query, [name, first])])

@@ -26,6 +26,7 @@ _PAGE_TURNS, _PAGE_MOVES = 48, 256
 _STEP_SECONDS = 0.1  # of processor time
 _COUNTING_STEPS = 10  # for one request
 _UNPLAYED_SECONDS = 5  # after which the replica that stored a turn may have died
+_RACE_REST_SECONDS = 0.25  # between looks at a race whose time is up, while its last moves are played
 
 
 class Call(Protocol):
@@ -107,7 +108,8 @@ class Storage:
             record = replace(record, pages=record.pages + 1, paged_moves=record.snapshot.moves, turns=[])
         now = time.time()
         write = _write(name, held.stored, encode(record), record, bool(record.player), record.ended_at)
-        writes = [write._replace(due=_due(record, now), page=page, result=result)]
+        part_of = RACE + record.race if record.race else ""
+        writes = [write._replace(due=_due(record, now), page=page, result=result, part_of=part_of)]
         if not await self._save([*writes, _race_write(race, now)] if race else writes, now):
             return None
         return Held(name, write.new, record, held.game)
@@ -169,7 +171,8 @@ def _write(name: str, old: bytes | None, new: bytes, record: Record, kept: bool,
 def _race_write(race: HeldRace, now: float) -> Write:
     record, finished = race.record, race.record.finished
     write = _write(RACE + race.id, race.stored, encode(record), record.game, record.has_named_player, now * finished)
-    return write._replace(slots=record.slots, due=0 if finished else record.deadline)
+    due = 0 if finished or not record.deadline else max(record.deadline, now + _RACE_REST_SECONDS)
+    return write._replace(slots=record.slots, due=due)
 
 
 def _due(record: Record, now: float) -> float:

@@ -27,6 +27,7 @@ class Write(NamedTuple):
     due: float = 0  # when to look at it again, though no one asks; 0 for never
     page: bytes = b""  # to add to its pages
     result: bytes = b""  # to add to the results
+    part_of: str = ""  # the name of a seat's race. The same in every write of a game
 
 
 class Full(Exception):
@@ -44,6 +45,9 @@ class Store(Protocol):
 
     async def load(self, name: str) -> bytes | None:
         """The game's record. One that has expired may linger."""
+
+    async def load_many(self, names: list[str]) -> list[bytes | None]:
+        """As `load`, in one trip."""
 
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         """The game's pages, in the order in which they were saved."""
