@@ -102,6 +102,30 @@ def test_a_refusal_and_a_silence_are_problems(visit, proxy):
     assert page.evaluate(refused, {"timeout": 0.1}) == [True, 0, "unavailable", None, "The server does not answer."]
 
 
+def test_events_are_read_as_the_standard_says_wherever_the_stream_is_cut(visit):
+    stream = (
+        '\ufeffevent: race\ndata: "A\u2028B\u2029C\x85é"\n\n'
+        ": a comment\r\n\r\n"
+        'event:first\r\nevent:last\r\nid: 3\r\ndata:["a: b",\r\ndata\r\ndata:  2]\r\n\r\n'
+        "event: without data\n\n"
+        "data: 3\rdatabase: 4\r\r"
+        "data: 5\n"
+    )
+    read = """async (text) => {
+      const {readEvents} = await import("./static/api.js");
+      const bytes = new TextEncoder().encode(text);
+      const readings = [];
+      for (let cut = 0; cut < bytes.length; cut++) {
+        const start = (parts) => (parts.enqueue(bytes.slice(0, cut)), parts.enqueue(bytes.slice(cut)), parts.close());
+        readings.push(await Array.fromAsync(readEvents(new ReadableStream({start}))));
+      }
+      return readings;
+    }"""
+    events = [("race", "A\u2028B\u2029C\x85é"), ("last", ["a: b", 2]), ("message", 3)]
+    expected = [{"event": event, "data": data} for event, data in events]
+    assert visit().evaluate(read, stream) == [expected] * len(stream.encode())
+
+
 def stands_alone(block):
     """test_game_recipes.py runs the blocks that start with a file's name, and test_tutorial.py runs the tutorial's."""
     return not re.match(r"// \S+\.m?js", block) and block not in examples("js", [TUTORIAL])

@@ -34,6 +34,12 @@ export type GameEvent = {event: "game" | "end"; data: GameState} | {event: "move
 
 export type RaceEvent = {event: "race"; data: Race};
 
+/** The server-sent events in the body of a response that you fetched yourself. Each one's data is read as JSON. */
+export function readEvents(
+  body: ReadableStream<Uint8Array>,
+  options?: Pick<Options, "timeout" | "signal">,
+): AsyncGenerator<{event: string; data: unknown}>;
+
 // The rest is written from /openapi.json by `make types`.
 
 export interface Client {

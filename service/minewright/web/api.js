@@ -118,24 +118,39 @@ async function* watch(root, options, path, isLast) {
   }
 }
 
-/** Server-sent events, until the stream ends, breaks or falls silent. EventSource takes no key, and Node has none. */
-async function* readEvents(body, {timeout = TIMEOUT_SECONDS, signal}) {
+/**
+ * The server-sent events in a response's body, until it ends, breaks or falls silent. They are read as the HTML
+ * standard says. EventSource takes no key, and Node has none.
+ */
+export async function* readEvents(body, {timeout = TIMEOUT_SECONDS, signal} = {}) {
+  let [event, data] = ["", []];
+  for await (const line of readLines(body, timeout)) {
+    signal?.throwIfAborted();
+    const [, field, value] = line.match(/^([^:]*):? ?(.*)$/s);
+    if (field === "event") event = value;
+    if (field === "data") data.push(value);
+    if (line) continue;
+    const text = data.join("\n");
+    if (text) yield {event: event || "message", data: JSON.parse(text)};
+    [event, data] = ["", []];
+  }
+}
+
+/** Only CR, LF and CRLF end a line. A name may hold U+2028, which ends one for a regular expression's `.` and `$`. */
+async function* readLines(body, timeout) {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   const close = () => reader.cancel().catch(() => {});
-  let unread = "";
+  let [unread, endedInCR] = ["", false];
   try {
     for (;;) {
       const silence = setTimeout(close, 1000 * timeout);
       const {value} = await reader.read().catch(() => ({}));
       clearTimeout(silence);
       if (value === undefined) return;
-      const blocks = (unread + value).split(/\r?\n\r?\n/);
-      unread = blocks.pop();
-      for (const block of blocks) {
-        const [event, data] = [/^event: ?(.*)/m, /^data: ?(.+)/m].map((field) => block.match(field)?.[1]);
-        signal?.throwIfAborted();
-        if (data) yield {event, data: JSON.parse(data)};
-      }
+      const lines = (endedInCR ? value.replace(/^\n/, "") : value).split(/\r\n?|\n/);
+      lines[0] = unread + lines[0];
+      [unread, endedInCR] = [lines.pop(), value.endsWith("\r")];
+      yield* lines;
     }
   } finally {
     close();
