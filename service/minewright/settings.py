@@ -2,8 +2,10 @@
 
 import difflib
 import ipaddress
+import os
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -33,6 +35,10 @@ def _items(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text))  # noqa: PTH111 (never raises)
+
+
 def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
     return [ipaddress.ip_network(item, strict=False) for item in _items(text)]
 
@@ -45,6 +51,7 @@ class Settings(Struct, frozen=True):
     redis_url: str = ""
     redis_is_durable: _Switch = False
     daily_secret: str = ""
+    daily_secret_file: str = ""
     daily_timezone: str = "UTC"
     daily_rotation: str = ""
     series_file: str = ""
@@ -81,6 +88,18 @@ class Settings(Struct, frozen=True):
     def root(self) -> str:
         """What goes before each path in a link: such as `/mines`, or nothing."""
         return self.root_path.rstrip("/")
+
+    @property
+    def state_folder(self) -> Path:
+        home = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.local/state"
+        return _path(self.state_dir or f"{home}/minewright")
+
+    @property
+    def secret_file(self) -> Path | None:
+        """Where the daily secret is kept, unless a variable holds it."""
+        if self.daily_secret:
+            return None
+        return _path(self.daily_secret_file) if self.daily_secret_file else self.state_folder / "daily-secret"
 
     @property
     def on_loopback(self) -> bool:
