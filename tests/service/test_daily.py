@@ -62,7 +62,8 @@ def test_days_that_do_not_exist(embedded):
     problem(embedded.get(f"/v1/daily/{date.today() + timedelta(days=3)}"), 404, "not_yet_published", "date")
     problem(embedded.get("/v1/daily/9999-12-31"), 404, "not_yet_published", "date")
     problem(embedded.get("/v1/daily/2019-12-31"), 404, "not_found", "date")
-    problem(embedded.get("/v1/daily/2023-02-29"), 422, "invalid_request", "date")
+    for written in ("2023-02-29", "1/2/2026", "1%2F2%2F2026"):
+        assert "YYYY-MM-DD" in problem(embedded.get(f"/v1/daily/{written}"), 422, "invalid_request", "date")
     problem(embedded.get("/v1/daily?row=1"), 422, "invalid_request", "col")
     problem(embedded.get("/v1/daily?row=16&col=0"), 422, "invalid_request", "row")
     problem(embedded.get("/v1/daily/archive?to=9999-01-01"), 404, "not_yet_published", "to")

@@ -38,12 +38,13 @@ async def get_daily(params: Query[DailyQuery], request: ApiRequest) -> Reply[Dai
     return await _daily(None, params, request)
 
 
-@get("/v1/daily/{date:str}", summary="Get a day's board", errors=["not_yet_published", "unavailable"], cacheable=True)
+@get("/v1/daily/{date:path}", summary="Get a day's board", errors=["not_yet_published", "unavailable"], cacheable=True)
 async def get_daily_by_date(
     date: _Date, params: Query[DailyQuery], request: ApiRequest
 ) -> Reply[DailyBoard | SealedDay]:
     """Any day from 2020-01-01 to today."""
-    return await _daily(parse_date(date), params, request)
+    # It is taken as a path, so that a date with slashes is refused as a date, and not as an unknown route.
+    return await _daily(parse_date(date.removeprefix("/")), params, request)
 
 
 async def _daily(when: datetime.date | None, query: DailyQuery, request: ApiRequest) -> Reply[Any]:
