@@ -1,9 +1,10 @@
 // Drawing the board. Each screen says all that should show, and only the cells that differ are touched.
 
 import {byId, make, percent} from "../dom.js";
+import {recall, remember} from "../saved.js";
 import {layOut} from "./geometry.js";
 import {around, cellsShowing, COVERED, covered, FLAG, HOLE, isOpen, KNOWN_MINE, KNOWN_SAFE, numberOf} from "./rules.js";
-import {scrollTo} from "./scroll.js";
+import {getPlace, scrollTo, setPlace} from "./scroll.js";
 
 /** The marks that a cell can carry, each a class in board.css, with what a screen reader and the legend call it. */
 export const MARKS = {
@@ -14,6 +15,7 @@ export const MARKS = {
   "guess": "best guess",
   "mined": "certain mine",
   "supposed": "possible mine",
+  "counted": "where its mines are",
   "wrong-flag": "wrong flag",
   "wrong-dot": "wrong dot",
   "clue": "number to look at",
@@ -22,6 +24,7 @@ export const MARKS = {
 };
 const HIDES_CHANCE = ["safe", "mined", "exploded", "pending"];
 const LARGE_CELLS = 2500;
+const MOST_IN_VIEW = 50;
 const SYMBOLS = {
   [COVERED]: "covered",
   [FLAG]: "flagged",
@@ -44,6 +47,17 @@ export function elementAt({row, col}) {
   return col >= 0 && col < geometry?.width ? cells[row * geometry.width + col] : undefined;
 }
 
+/** The next cell that way, across any holes and any edge that joins another. It may be off the board. */
+export function nextCell({row, col}, [down, across]) {
+  const {width, height, shape} = geometry;
+  const wrap = shape?.wrap ?? "none";
+  const next = {
+    row: wrap === "both" ? (row + down + height) % height : row + down,
+    col: wrap === "none" ? col + across : (col + across + width) % width,
+  };
+  return elementAt(next)?.dataset.shows === HOLE ? nextCell(next, [down, across]) : next;
+}
+
 /** Makes room for a board of this geometry, or for none. */
 export function resize(wanted) {
   byId("game").classList.toggle("empty", !wanted);
@@ -53,7 +67,7 @@ export function resize(wanted) {
   const offCentre = ({row, col}) => Math.hypot(row - (wanted.height >> 1), col - (wanted.width >> 1));
   const nearer = (one, other) => (offCentre(other) < offCentre(one) ? other : one);
   moveCursor(cellsShowing(covered(wanted), COVERED).reduce(nearer));
-  byId("scroller").scrollTo(0, 0);
+  setPlace();
 }
 
 /**
@@ -96,8 +110,30 @@ export function showTouching(cell) {
   for (const element of touched) element.setAttribute("data-touched", "");
 }
 
-/** If the cells cannot all show, those that are listed first do. */
-export const bringIntoView = (wanted) => scrollTo(wanted.map(elementAt));
+/**
+ * If the cells cannot all show, those that are listed first do, and it gives those that are left out of sight.
+ * Their neighbours come next, as a number is no use without them.
+ */
+export function bringIntoView(wanted) {
+  const first = wanted.slice(0, MOST_IN_VIEW);
+  const hidden = scrollTo([...first, ...first.flatMap((cell) => around(geometry, cell))].map(elementAt));
+  return first.filter((cell) => hidden.includes(elementAt(cell)));
+}
+
+/** Notes where the player is on the board whenever they leave it. `link()` names the game. */
+export function keepPlace(link, signal) {
+  const keep = () => remember(`place${link()}`, {...getPlace(), cursor}, "sessionStorage");
+  signal.addEventListener("abort", keep);
+  document.addEventListener("visibilitychange", keep, {signal});
+}
+
+/** Goes back to the place that was kept or, if this tab of the browser has none, to `cell`. */
+export function returnToPlace(link, cell) {
+  const place = recall(`place${link}`, "sessionStorage");
+  if (place) setPlace(place);
+  else if (cell) bringIntoView([cell]);
+  moveCursor(place?.cursor ?? cell ?? cursor);
+}
 
 /** A key to the marks that are in use, drawn as they are on the board. */
 export function legend(marks) {
@@ -122,6 +158,7 @@ function build(wanted) {
     const [row, col] = [Math.floor(index / width), index % width];
     const element = make("div", {id: `cell-${row}-${col}`, role: "gridcell"});
     Object.assign(element.dataset, {row, col});
+    element.toggleAttribute("data-first-half", col < width >> 1);
     const place = layout?.places[index];
     if (place) element.style.cssText = `--x: ${place.x}; --y: ${place.y}; clip-path: ${place.polygon}`;
     return element;
@@ -129,6 +166,7 @@ function build(wanted) {
   rows = Array.from({length: height}, (_, row) =>
     make("div", {role: "row"}, cells.slice(row * width, (row + 1) * width)),
   );
+  for (const row of rows.slice(0, height >> 1)) row.toggleAttribute("data-first-half");
   board.style.cssText = `--columns: ${layout?.columns ?? width}; --rows: ${layout?.rows ?? height}`;
   if (layout) board.style.setProperty("--box", layout.side);
   board.className = layout ? "tiled" : cells.length > LARGE_CELLS ? "large" : "";

@@ -1,8 +1,8 @@
 // Turning the mouse, touch and keys into three intents: open a cell, flag it, or chord on it.
 
 import {byId} from "../dom.js";
-import {bringIntoView, cursor, elementAt, moveCursor, showTouching} from "./grid.js";
-import {HOLE, isOpen} from "./rules.js";
+import {bringIntoView, cursor, elementAt, moveCursor, nextCell, showTouching} from "./grid.js";
+import {isOpen} from "./rules.js";
 
 const HOLD_MS = 350;
 const SLIP_PIXELS = 30; // more than a browser allows before it takes a touch for a pan
@@ -20,6 +20,15 @@ export function onIntent(act, signal) {
   on(board, "contextmenu", (event) => event.preventDefault());
   on(board, "mouseover", (event) => showTouching(cellOf(event)));
   on(board, "mouseleave", () => showTouching(null));
+}
+
+export const isFlagMode = () => byId("flag-mode").ariaPressed === "true";
+
+/** How to flag a cell, with this device and the Flag button as it is. */
+export function howToFlag() {
+  const isTouch = matchMedia("(pointer: coarse)").matches;
+  if (isFlagMode()) return `Flag is on, so a ${isTouch ? "tap" : "click"} flags a cell.`;
+  return isTouch ? "Hold a cell to flag it." : "Right-click to flag a cell.";
 }
 
 function cellOf({target}) {
@@ -94,7 +103,7 @@ function listenToKeys(on, board, act) {
   on(board, "keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !elementAt(cursor)) return;
     if (event.key in ARROWS) {
-      moveCursor(beyond(cursor, ARROWS[event.key]));
+      moveCursor(nextCell(cursor, ARROWS[event.key]));
       bringIntoView([cursor]);
     } else if (event.key === " " || event.key === "Enter") {
       if (!event.repeat) act("open", cursor);
@@ -103,10 +112,4 @@ function listenToKeys(on, board, act) {
     } else return;
     event.preventDefault();
   });
-}
-
-/** The next cell that way, across any holes. */
-function beyond({row, col}, [down, across]) {
-  const next = {row: row + down, col: col + across};
-  return elementAt(next)?.dataset.shows === HOLE ? beyond(next, [down, across]) : next;
 }

@@ -2,30 +2,67 @@
 
 import {byId} from "../dom.js";
 
-const MOST_CELLS = 50;
-const scroller = byId("scroller");
+const SLACK_PIXELS = 8; // so little hides no cell
+const STEP = 0.6; // of the frame, for each press of an arrow
+const SIDES = {left: [-1, 0], right: [1, 0], top: [0, -1], bottom: [0, 1]};
+// A board whose edges join can be drawn with its halves swapped, which brings the cells at those edges together.
+const SWAPS = {none: [], horizontal: ["", "columns"], both: ["", "columns", "rows", "columns rows"]};
 
-/** Scrolls until these elements show. If they cannot all, those that are listed first do. */
-export function scrollTo(elements) {
-  if (!elements.length) return;
-  const frame = scroller.getBoundingClientRect();
-  const boxes = elements.slice(0, MOST_CELLS).map((element) => element.getBoundingClientRect());
-  const {clientWidth, clientHeight} = scroller;
-  let {left, right, top, bottom} = boxes[0];
-  for (const box of boxes) {
-    const across = [Math.min(left, box.left), Math.max(right, box.right)];
-    const down = [Math.min(top, box.top), Math.max(bottom, box.bottom)];
-    if (across[1] - across[0] <= clientWidth && down[1] - down[0] <= clientHeight)
-      [left, right, top, bottom] = [...across, ...down];
-  }
-  const margin = boxes[0].width; // a number is no use without its neighbours
-  const shift = (low, high, edge, room) =>
-    low - margin >= edge && high + margin <= edge + room ? 0 : (low + high - room) / 2 - edge;
-  scroller.scrollBy(shift(left, right, frame.left, clientWidth), shift(top, bottom, frame.top, clientHeight));
+const [frame, scroller, board] = ["frame", "scroller", "board"].map(byId);
+
+/** The part of the board that shows. */
+export const getPlace = () => ({left: scroller.scrollLeft, top: scroller.scrollTop, swapped: board.dataset.swapped});
+
+export function setPlace({left = 0, top = 0, swapped = ""} = {}) {
+  showArrows();
+  board.dataset.swapped = swapped;
+  scroller.scrollTo(left, top);
 }
 
-/** A phone shows no scroll bars, so each edge that hides more of the board gets an arrow. */
-function showEdges() {
+/** Scrolls until these elements show. If they cannot all, those that are listed first do, and it gives the rest. */
+export function scrollTo(elements) {
+  if (!elements.length) return [];
+  showArrows();
+  let best = gather(elements);
+  for (const swapped of best.rest.length ? SWAPS[board.dataset.wrap] : []) {
+    board.dataset.swapped = swapped;
+    const other = gather(elements);
+    if (other.fitInARow > best.fitInARow) best = other;
+  }
+  board.dataset.swapped = best.swapped;
+  const {left, right, top, bottom} = best.span;
+  const corner = scroller.getBoundingClientRect();
+  const shift = (low, high, room) => (low >= 0 && high <= room ? 0 : (low + high - room) / 2);
+  scroller.scrollBy(
+    shift(left - corner.left, right - corner.left, scroller.clientWidth),
+    shift(top - corner.top, bottom - corner.top, scroller.clientHeight),
+  );
+  return best.rest;
+}
+
+/** Takes each element in turn into one `span`, if that still fits the frame. */
+function gather(elements) {
+  let span = elements[0].getBoundingClientRect();
+  const rest = [];
+  for (const element of elements) {
+    const box = element.getBoundingClientRect();
+    const [left, top] = ["left", "top"].map((side) => Math.min(span[side], box[side]));
+    const [right, bottom] = ["right", "bottom"].map((side) => Math.max(span[side], box[side]));
+    const fits = right - left <= scroller.clientWidth + 1 && bottom - top <= scroller.clientHeight + 1;
+    if (fits) span = {left, right, top, bottom};
+    else rest.push(element);
+  }
+  const fitInARow = rest.length ? elements.indexOf(rest[0]) : elements.length;
+  return {span, rest, fitInARow, swapped: board.dataset.swapped};
+}
+
+/**
+ * A phone shows no scroll bars, so a board that overflows gets arrows. They stand beside it and stay at the end of
+ * their way, so that no press, not even one too many, can land on a cell.
+ */
+function showArrows() {
+  frame.classList.toggle("wide", board.offsetWidth > frame.clientWidth + SLACK_PIXELS);
+  frame.classList.toggle("tall", board.offsetHeight > frame.clientHeight + SLACK_PIXELS);
   const {scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight} = scroller;
   const hidden = {
     left: scrollLeft,
@@ -33,9 +70,15 @@ function showEdges() {
     top: scrollTop,
     bottom: scrollHeight - clientHeight - scrollTop,
   };
-  for (const [side, pixels] of Object.entries(hidden)) byId(`more-${side}`).hidden = pixels < 4;
+  for (const [side, pixels] of Object.entries(hidden)) byId(`more-${side}`).ariaDisabled = pixels < 1;
 }
 
-scroller.addEventListener("scroll", showEdges, {passive: true});
-const sizes = new ResizeObserver(showEdges);
-for (const element of [scroller, byId("board")]) sizes.observe(element);
+for (const [side, [across, down]] of Object.entries(SIDES)) {
+  byId(`more-${side}`).addEventListener("click", () => {
+    const behavior = matchMedia("(prefers-reduced-motion)").matches ? "instant" : "smooth";
+    scroller.scrollBy({left: STEP * across * scroller.clientWidth, top: STEP * down * scroller.clientHeight, behavior});
+  });
+}
+scroller.addEventListener("scroll", showArrows, {passive: true});
+const sizes = new ResizeObserver(showArrows);
+for (const element of [frame, board]) sizes.observe(element, {box: "border-box"});
