@@ -83,7 +83,7 @@ def test_an_unfinished_attempt_ends_at_midnight_and_keeps_its_moves(visit, site)
     site.set_clock(60, page)
     says(page, "The day ended first.")
     stopped = page.text_content("#timer")
-    page.wait_for_timeout(1500)
+    page.clock.run_for(1500)
     assert page.text_content("#timer") == stopped
     for later in (3600, 5 * DAY):
         site.set_clock(later, page)

@@ -37,6 +37,11 @@ export function nextEvent(target, type, signal) {
   return new Promise((resolve) => target.addEventListener(type, resolve, {once: true, signal}));
 }
 
+/** As `nextEvent`, this waits for ever once `signal` has aborted. */
+export function sleep(milliseconds, signal) {
+  return new Promise((resolve) => setTimeout(() => signal.aborted || resolve(), milliseconds));
+}
+
 /** Calls `actions[key]` wherever the focus is, except in a dialog, or a field that takes that key itself. */
 export function onKeys(actions, signal) {
   addEventListener(

@@ -20,21 +20,19 @@ export class Assistant {
   chances = null;
   #marks = {};
   #game;
-  #setup;
-  #isBarred;
+  #kind;
   #redraw;
   #screen;
   #opened = null;
   #asking = new AbortController();
 
-  constructor(setup, redraw, signal) {
-    this.#game = setup.game;
-    this.#setup = setup;
-    this.#isBarred = Boolean(setup.isRanked || setup.isWatched);
+  constructor(kind, redraw, signal) {
+    this.#game = kind.game;
+    this.#kind = kind;
     this.#redraw = redraw;
     this.#screen = signal;
-    byId("chances").ariaPressed = !this.#isBarred && Boolean(recall("chances"));
-    byId("chances").disabled = this.#isBarred;
+    byId("chances").ariaPressed = kind.allowsHelp && Boolean(recall("chances"));
+    byId("chances").disabled = !kind.allowsHelp;
     byId("chances").addEventListener("click", () => this.#toggleChances(), {signal});
     byId("hint").addEventListener(
       "click",
@@ -66,7 +64,7 @@ export class Assistant {
   }
 
   get #mayHelp() {
-    return this.#game.status === "playing" && !this.#isBarred;
+    return this.#game.status === "playing" && this.#kind.allowsHelp;
   }
 
   get #wantsChances() {
@@ -80,14 +78,9 @@ export class Assistant {
   }
 
   #sayPlaying() {
-    const {status, state, guesses, isHidden} = this.#game;
-    const {isWatched, isRanked, race} = this.#setup;
+    const {status, state, guesses} = this.#game;
     if (status !== "playing") return;
-    if (isWatched) {
-      const hidden = `${Math.floor(100 * state.progress)}% is cleared. The board is hidden while others play it.`;
-      return say("You are watching.", [make("p", isHidden ? hidden : "Each move shows here as it is made.")]);
-    }
-    if (state?.forgiven)
+    if (state?.forgiven && this.#kind.takesMoves)
       return say(
         "That guess was forgiven.",
         [make("p", "No cell was certain, so the mine under it was moved.")],
@@ -97,8 +90,7 @@ export class Assistant {
     const text = this.#wantsChances
       ? ODDS[guesses]
       : `${flagging} Once a number has its flags, open it to clear the cells around it.`;
-    const ranked = race ? "The race is on." : "Your one attempt is under way.";
-    say(isRanked ? ranked : "Open every cell that is not a mine.", [make("p", text)]);
+    this.#kind.sayPlaying(text);
   }
 
   async #giveHint() {

@@ -131,6 +131,15 @@ export function describeSize(board) {
   return `${name}${shape === "square" ? "" : ` ${SHAPES[shape].title.toLowerCase()}`}, ${count(board.mines, "mine")}`;
 }
 
+/** The `title` and `about` of a game of this choice. */
+export function wordsFor({mode, level, shape}) {
+  const isLevelled = mode === "no_guess";
+  return {
+    title: MODES[mode].title + (isLevelled ? `, ${LEVELS[level].title.toLowerCase()}` : ""),
+    about: [MODES[mode].about, isLevelled ? LEVELS[level].about : "", SHAPES[shape].about].join(" "),
+  };
+}
+
 /** The request for a board or a game of this choice. */
 export function specOf(choice) {
   const isPreset = choice.size !== "custom";

@@ -9,8 +9,8 @@ const form = byId("options");
 const fields = form.elements;
 let shown = null;
 
-/** `isStarted()` says whether the game on screen is worth a place in the history. A shared board has no level. */
-export function showForm(choice, {isStarted = () => false, isShared = false} = {}) {
+/** `isStarted()` says whether the game on screen is worth a place in the history. */
+export function showForm(choice, {isStarted = () => false, hasLevel = true} = {}) {
   const before = shown?.choice ?? {};
   shown = {choice, isStarted};
   if (!fields.size.length) addOptions();
@@ -19,7 +19,7 @@ export function showForm(choice, {isStarted = () => false, isShared = false} = {
     kind: isDaily,
     size: !isPuzzle,
     side: isPuzzle,
-    level: isPuzzle || (choice.mode === "no_guess" && !isShared),
+    level: isPuzzle || (choice.mode === "no_guess" && hasLevel),
     shape: !isDaily || choice.kind !== "ranked",
     date: isDaily,
   };

@@ -31,21 +31,20 @@ export async function startTogether(choice, signal) {
   go(linkTo({together: id}));
 }
 
-/** The links that a game on the server can be shared by. Whoever gets its id can play it, so a ranked one has none. */
-export function showInvitations({game, isRanked, isTogether, isWatched}, signal) {
-  if (isWatched) return;
-  const copier = (label, fields) => button(label, () => copyLink(linkTo(fields)));
-  const toPlay = !isRanked && copier("Link to play", {together: game.id});
-  const links = actions(toPlay, copier("Link to watch", {watch: game.state.watch_id}));
-  fill(byId("summary"), links, isTogether && nameField((name) => (game.by = name)));
-  if (!isTogether) return;
-  game.by = ownName();
-  const showMover = () => {
-    const text = game.state.by ? `Last move: ${game.state.by}` : "Everyone who has the link plays on this board.";
-    fill(byId("company"), make("p", text));
+/** Whoever gets this one can play the game. */
+export const linkToPlay = (game) => button("Link to play", () => copyLink(linkTo({together: game.id})));
+
+export const linkToWatch = (game) => button("Link to watch", () => copyLink(linkTo({watch: game.state.watch_id})));
+
+/** Shows these buttons, and anything `more`, from when the server has the game until it ends. */
+export function offerLinks({game, signal}, links, ...more) {
+  const offer = [actions(...links.map((link) => link(game))), ...more];
+  const show = () => {
+    const isWanted = Boolean(game.id) && !game.ending;
+    if (isWanted !== offer[0].isConnected) fill(byId("summary"), isWanted && offer);
   };
-  game.addEventListener("change", showMover, {signal});
-  showMover();
+  game.addEventListener("change", show, {signal});
+  show();
 }
 
 export function nameField(onChange) {

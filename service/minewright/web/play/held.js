@@ -1,9 +1,14 @@
 // A game that the server holds: the browser learns of a cell only when it is opened, here or by someone else.
 
 import {COVERED, covered, FLAG, toggled} from "../board/rules.js";
+import {sleep} from "../dom.js";
 import {reporting} from "../panel.js";
 import {ask, follow} from "../server.js";
+import {isOver} from "./days.js";
 import {Outbox} from "./outbox.js";
+
+const LOOK_AT_CLOCK_MS = 250;
+const UNSEAL_PAUSE_MS = 3000;
 
 const plain = ({action, row, col}) => ({action, row, col});
 
@@ -92,6 +97,11 @@ export class HeldGame extends EventTarget {
     return {id: this.id, beganAt: this.#beganAt, moves: this.moves, seconds: this.state.seconds};
   }
 
+  /** The server tells of another tab's moves, and keeps the clock. */
+  catchUp() {
+    return false;
+  }
+
   async play(move) {
     if (this.status === "ready" && this.#isSending) return;
     this.#outbox.add(move.action === "flag" ? {...move, shows: toggled(this.view[move.row][move.col])} : move);
@@ -113,6 +123,16 @@ export class HeldGame extends EventTarget {
     this.#hear(state);
     const listener = ({data}) => this.#hear(data);
     if (!this.ending) reporting(follow)((api) => api.watchGame(this.id), listener, this.#signal);
+    if (state.daily) reporting(() => this.#awaitMidnight())();
+  }
+
+  /** Midnight ends a sealed game and gives out its board. This device's clock may be early, so it keeps asking. */
+  async #awaitMidnight() {
+    while (!this.state.result?.board) {
+      const isDue = isOver(this.state.daily);
+      if (isDue) await this.refresh();
+      await sleep(isDue ? UNSEAL_PAUSE_MS : LOOK_AT_CLOCK_MS, this.#signal);
+    }
   }
 
   /** One request is under way at a time. If one is refused, the moves that were to follow it are dropped too. */

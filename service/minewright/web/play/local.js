@@ -2,6 +2,8 @@
 
 import {covered, Position} from "../board/rules.js";
 
+const CLOCK_SLACK_SECONDS = 1;
+
 /** Fires "change" whenever there is something new to draw. HeldGame has the same members. */
 export class LocalGame extends EventTarget {
   rules = {flags_protect: true, lives: 1};
@@ -58,6 +60,17 @@ export class LocalGame extends EventTarget {
     this.#stoppedBy = !this.#position || this.#position.status === "playing" ? stoppedBy : null;
     [this.#earlierSeconds, this.#resumedAt] = [seconds, performance.now()];
     this.dispatchEvent(new Event("change"));
+  }
+
+  /** Goes on from the record of another tab, but never sets the clock back. Says whether that tab's clock is behind. */
+  catchUp(record) {
+    const {moves = [], seconds = 0} = record;
+    const isSameGame = this.status === "playing" && moves.length >= this.moves.length;
+    const own = isSameGame ? this.seconds : 0;
+    if (moves.length !== this.moves.length) this.resume(record);
+    if (this.status !== "playing") return false;
+    [this.#earlierSeconds, this.#resumedAt] = [Math.max(own, seconds), performance.now()];
+    return own > seconds + CLOCK_SLACK_SECONDS;
   }
 
   async play(move) {

@@ -8,24 +8,22 @@ import {fill, make} from "../dom.js";
 import {actions, button, explain, say} from "../panel.js";
 import {ask} from "../server.js";
 
-const OWN_ENDINGS = {cleared: "You won!", mine: "You hit a mine.", resigned: "You gave up."};
-const OTHERS_ENDINGS = {cleared: "The board was cleared!", mine: "A mine was hit.", resigned: "The player gave up."};
-
-/** `redraw(marks)` draws the finished board with more marks on it. `again` is the way to play it again, if any. */
-export async function showResult(setup, {redraw, again}, signal) {
-  const {game} = setup;
+/** `redraw(marks)` draws the finished board with more marks on it. */
+export async function showResult(kind, redraw, signal) {
+  const {game, headline, againAction} = kind;
   const {result} = game.state ?? {};
-  if (setup.isWatched && !result) return say(headline(setup), [make("p", whyHidden(setup))], game.status);
+  if (game.isHidden) return say(headline, [make("p", whyHidden(game))], game.status);
 
-  const seconds = Math.max(game.seconds, 0.001);
+  // To the millisecond, as the review's link holds it. A game that took no time has no speed either.
+  const seconds = Number(game.seconds.toFixed(3)) || null;
   const figures = new Figures(game.moves.length, seconds);
   const [verdict, next] = [make("div.verdict"), actions()];
-  say(headline(setup), [verdict, next, figures.element, figures.note], game.status);
+  say(headline, [verdict, next, figures.element, figures.note], game.status);
   if (game.exploded) bringIntoView([game.exploded]);
 
   if (result) {
     figures.addOutcome(result.outcome);
-    if (!result.board) return fill(verdict, make("p", whyHidden(setup)));
+    if (!result.board) return fill(verdict, make("p", whyHidden(game)));
     game.board = await ask((api) => api.board(result.board), signal);
     redraw({});
   }
@@ -35,7 +33,7 @@ export async function showResult(setup, {redraw, again}, signal) {
   fill(
     next,
     game.moves.length > 0 && make("a.button.primary", {href}, game.exploded ? "See the lesson" : "Review the game"),
-    again && button(again.label, again.action),
+    againAction && button(againAction.label, againAction.action),
   );
   figures.addBoard(game.board, signal);
   if (!game.moves.length) return;
@@ -53,16 +51,7 @@ export async function showResult(setup, {redraw, again}, signal) {
   }
 }
 
-function headline({game, race, day, isWatched, isTogether}) {
-  if (game.ending === "time") return (day ?? game.state.daily) ? "The day ended first." : "Time ran out.";
-  if (race && game.ending === "cleared") {
-    if (!race.winner) return "You cleared the board!";
-    return race.winner.isOwn ? "You won the race!" : `Cleared, but ${race.winner.name} was first.`;
-  }
-  return (isWatched || isTogether ? OTHERS_ENDINGS : OWN_ENDINGS)[game.ending];
-}
-
-function whyHidden({game}) {
+function whyHidden(game) {
   return game.state.daily
     ? "The board is sealed until the day ends. Come back to this day then for the mines and a review."
     : "The mines and a review come when everyone has finished.";

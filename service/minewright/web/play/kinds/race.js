@@ -1,22 +1,61 @@
 // A race: taking a seat, waiting for the start, and the standings above the board.
 
-import {linkTo, randomText, Refusal} from "../address.js";
-import {loadGeometry} from "../board/geometry.js";
-import {bringIntoView, draw, resize} from "../board/grid.js";
-import {covered} from "../board/rules.js";
-import {byId, count, duration, fill, make, nextEvent} from "../dom.js";
-import {actions, button, caption, copyLink, reporting, say, showCall} from "../panel.js";
-import {recallGame, rememberGame} from "../saved.js";
-import {ask, askForLink, follow} from "../server.js";
-import {choiceLike, describeSize} from "./choice.js";
-import {showForm} from "./form.js";
-import {nameField, ownName} from "./friends.js";
-import {HeldGame} from "./held.js";
-import {SHAPES} from "./shapes.js";
+import {linkTo, randomText, Refusal} from "../../address.js";
+import {loadGeometry} from "../../board/geometry.js";
+import {bringIntoView, draw, resize} from "../../board/grid.js";
+import {covered} from "../../board/rules.js";
+import {byId, count, duration, fill, make, nextEvent} from "../../dom.js";
+import {actions, button, caption, copyLink, notify, reporting, say, showCall} from "../../panel.js";
+import {recallGame, rememberGame} from "../../saved.js";
+import {ask, askForLink, follow} from "../../server.js";
+import {choiceLike, describeSize} from "../choice.js";
+import {showForm} from "../form.js";
+import {linkToWatch, nameField, offerLinks, ownName, startRace} from "../friends.js";
+import {HeldGame} from "../held.js";
+import {SHAPES} from "../shapes.js";
+import {Kind} from "./kind.js";
 
 const KEY_LENGTH = 16;
 
-/** Gives a setup, as those of setups.js do, but only once the race has started. A visitor with no seat gets none. */
+class Racing extends Kind {
+  allowsHelp = false;
+  #race;
+
+  constructor({race, ...parts}, signal) {
+    super(parts, signal);
+    this.#race = race;
+    race.addEventListener("change", () => this.dispatchEvent(new Event("change")));
+  }
+
+  get mainAction() {
+    if (!this.game.ending) return {label: "Give up", action: () => this.#offerToResign()};
+    return {label: "New race", action: () => startRace(this.choice, this.signal)};
+  }
+
+  get headline() {
+    const {winner} = this.#race;
+    if (this.game.ending !== "cleared") return super.headline;
+    if (!winner) return "You cleared the board!";
+    return winner.isOwn ? "You won the race!" : `Cleared, but ${winner.name} was first.`;
+  }
+
+  begin() {
+    offerLinks(this, [linkToWatch]);
+  }
+
+  sayPlaying(tip) {
+    say("The race is on.", [make("p", tip)]);
+  }
+
+  /** It cannot be taken back, and its button is just under the board. */
+  #offerToResign() {
+    const resign = button("Yes, give up", () => this.game.resign().then(() => notify()));
+    const playOn = button("Play on", () => notify());
+    notify(actions(resign, playOn));
+  }
+}
+
+/** Gives a Kind only once the race has started. A visitor with no seat gets none. */
 export async function openRace(id, signal) {
   const link = linkTo({race: id});
   const gone = new Refusal("This race has expired, or its link is damaged.");
@@ -24,7 +63,7 @@ export async function openRace(id, signal) {
   const geometry = await loadGeometry(race.state, signal);
   const choice = recallGame(link)?.choice ?? choiceLike(race.state, "no_guess");
   byId("game").dataset.status = "waiting";
-  showForm(choice, {isStarted: () => true, isShared: true});
+  showForm(choice, {isStarted: () => true, hasLevel: false});
   caption("Race", describeSize(race.state));
   showCall("watchRace", id);
   resize(geometry);
@@ -49,7 +88,7 @@ export async function openRace(id, signal) {
   race.until(({status}) => status === "finished").then(reporting(() => game.refresh()));
   byId("board").focus({preventScroll: true});
   const about = `Everyone has this board, and the clock is running. ${SHAPES[choice.shape].about ?? ""}`;
-  return {game, choice, title: "Race", about, race, isRanked: true, isShared: true, link: () => link};
+  return new Racing({game, choice, title: "Race", about, race, link}, signal);
 }
 
 /** Follows a race, and keeps its standings on screen. Fires "change". */

@@ -1,0 +1,131 @@
+// Games that the server holds, other than dailies and races.
+
+import {linkTo, Refusal} from "../../address.js";
+import {loadGeometry} from "../../board/geometry.js";
+import {byId, fill, make, spelled} from "../../dom.js";
+import {say, showCall} from "../../panel.js";
+import {recallGame} from "../../saved.js";
+import {ask, askForLink} from "../../server.js";
+import {boardOf, choiceLike, choiceLink, MODES, specOf, wordsFor} from "../choice.js";
+import {linkToPlay, linkToWatch, nameField, offerCompany, offerLinks, ownName, startTogether} from "../friends.js";
+import {HeldGame} from "../held.js";
+import {SHAPES} from "../shapes.js";
+import {Chosen, Kind} from "./kind.js";
+
+const GUESS_RULES = {
+  stand: "",
+  forgive: MODES.forgiving.about,
+  strict: "When no cell is certain, any guess that could be safe is safe. Guess sooner, and it is a mine.",
+};
+const OTHERS_ENDINGS = {cleared: "The board was cleared!", mine: "A mine was hit.", resigned: "The player gave up."};
+
+/** The server makes it at the first click, and from then on its link names the game. */
+class ForgivingGame extends Chosen {
+  get link() {
+    return this.game.id ? linkTo({game: this.game.id}) : choiceLink(this.choice);
+  }
+
+  begin() {
+    super.begin();
+    offerLinks(this, [linkToPlay, linkToWatch]);
+  }
+
+  sayReady() {
+    super.sayReady(!this.game.id && offerCompany(this.choice, this.signal));
+  }
+}
+
+/** A site made it, and whoever has its link can play it. */
+class SharedGame extends Kind {
+  begin() {
+    offerLinks(this, [linkToPlay, linkToWatch]);
+  }
+}
+
+/** A site made it for one player, so it may count for something. */
+class PlayersGame extends Kind {
+  allowsHelp = false;
+
+  begin() {
+    offerLinks(this, [linkToWatch]);
+  }
+
+  sayPlaying(tip) {
+    say("Your one attempt is under way.", [make("p", tip)]);
+  }
+}
+
+class Together extends Kind {
+  get mainAction() {
+    return {label: "New game", action: () => startTogether(this.choice, this.signal)};
+  }
+
+  get headline() {
+    return OTHERS_ENDINGS[this.game.ending] ?? super.headline;
+  }
+
+  begin() {
+    const {game, signal} = this;
+    const sign = () => {
+      game.by = ownName();
+    };
+    const showMover = () => {
+      const text = game.state.by ? `Last move: ${game.state.by}` : "Everyone who has the link plays on this board.";
+      fill(byId("company"), make("p", text));
+    };
+    sign();
+    offerLinks(this, [linkToPlay, linkToWatch], nameField(sign));
+    game.addEventListener("change", showMover, {signal});
+    showMover();
+  }
+}
+
+class WatchedGame extends Kind {
+  takesMoves = false;
+  allowsHelp = false;
+
+  get headline() {
+    return OTHERS_ENDINGS[this.game.ending] ?? super.headline;
+  }
+
+  sayReady() {
+    say("Waiting for the first move…");
+  }
+
+  sayPlaying() {
+    const {state, isHidden} = this.game;
+    const hidden = `${Math.floor(100 * state.progress)}% is cleared. The board is hidden while others play it.`;
+    say("You are watching.", [make("p", isHidden ? hidden : "Each move shows here as it is made.")]);
+  }
+
+  /** It is someone else's game. */
+  save() {}
+}
+
+export function openForgiving(choice, geometry, signal) {
+  const request = {...specOf(choice), flags_protect: true};
+  showCall("createGame", request);
+  const create = () => ask((api) => api.createGame(request), signal);
+  const game = new HeldGame(geometry, boardOf(choice).mines, {create}, signal);
+  return new ForgivingGame({game, choice, ...wordsFor(choice)}, signal);
+}
+
+/** `address` has one field: `game`, `together` or `watch`. */
+export async function openGame(address, signal) {
+  const [link, [id]] = [linkTo(address), Object.values(address)];
+  const gone = new Refusal("This game has expired, or its link is damaged.");
+  const state = await askForLink((api) => api.game(id), signal, {not_found: gone});
+  const game = new HeldGame(await loadGeometry(state, signal), state.mines, {state, record: recallGame(link)}, signal);
+  const isForgiving = state.guesses === "forgive";
+  const choice = choiceLike(state, isForgiving ? "forgiving" : (recallGame(link)?.choice?.mode ?? "classic"));
+  const about = [GUESS_RULES[state.guesses], SHAPES[choice.shape].about].join(" ");
+  const parts = {game, choice, about, link};
+  showCall(state.id ? "game" : "watchGame", id);
+  if (!state.id) return new WatchedGame({...parts, title: "Watching a game"}, signal);
+
+  const title = state.daily ? `Daily, ${spelled(state.daily.date)}` : "Shared game";
+  const ofSite = {...parts, title, about: `The server keeps the mines and the clock. ${about}`};
+  if (state.player) return new PlayersGame({...ofSite, title: `${title}, for ${state.player}`}, signal);
+  if ("together" in address) return new Together({...parts, title: "Playing together"}, signal);
+  return isForgiving ? new ForgivingGame({...parts, ...wordsFor(choice)}, signal) : new SharedGame(ofSite, signal);
+}
