@@ -41,7 +41,7 @@ async function showAddress() {
   leaving.abort();
   leaving = new AbortController();
   const {signal} = leaving;
-  const address = readAddress(location.hash || recall("resume") || `#mode=${recall("choice")?.mode ?? "no_guess"}`);
+  const address = readAddress(location.hash || recall("resume") || `#mode=${recall("mode") ?? "no_guess"}`);
   const screen = SCREENS.find(({field, only}) => (only ? address[field] === only : field in address));
   const focused = document.activeElement;
   clear(screen?.controls);

@@ -74,6 +74,8 @@ const DEFAULTS = {
   shape: "square",
   kind: "no_guess",
 };
+// Friends compare their dailies, so the first that they see must not depend on the device.
+const DAILY_DEFAULTS = {size: "intermediate"};
 const CUSTOM = {width: 20, height: 14, mines: 50};
 
 export let presets = null;
@@ -84,7 +86,8 @@ export async function loadPresets(signal) {
 
 /** What the address leaves out is as the player last had it. But a day with no shape is one of squares. */
 export function readChoice(address) {
-  const choice = {...DEFAULTS, ...CUSTOM, ...recall("choice"), date: null, ...address};
+  const defaults = {...DEFAULTS, ...CUSTOM, ...(address.mode === "daily" && DAILY_DEFAULTS)};
+  const choice = {...defaults, ...recall(settingsOf(address.mode)), date: null, ...address};
   if (choice.mode === "daily") {
     if (choice.size === "custom") choice.size = "expert";
     if (choice.kind === "ranked" || (address.date && !address.shape)) choice.shape = "square";
@@ -97,8 +100,12 @@ export function readChoice(address) {
 }
 
 export function rememberChoice({date, ...choice}) {
-  remember("choice", choice);
+  remember(settingsOf(choice.mode), choice);
+  remember("mode", choice.mode);
 }
+
+/** Dailies and puzzles each have settings of their own. The other tabs share theirs. */
+const settingsOf = (mode) => (["daily", "puzzle"].includes(mode) ? `choice:${mode}` : "choice");
 
 export function choiceLink({mode, size, side, level, shape, kind, date, ...sides}) {
   if (mode === "daily") return linkTo({mode, kind, size, shape: date && shape === "square" ? null : shape, date});

@@ -46,7 +46,7 @@ export function showMistakes(mistakes) {
   }
 }
 
-function unfold(isOpen) {
+export function unfold(isOpen) {
   form.classList.toggle("unfolded", isOpen);
   byId("show-options").ariaExpanded = isOpen;
 }
@@ -69,4 +69,5 @@ form.addEventListener("input", ({target}) => {
   go(choiceLink(shown.choice), {replace: !shown.isStarted()});
 });
 byId("show-options").addEventListener("click", () => unfold(!form.classList.contains("unfolded")));
+for (const type of ["click", "keydown"]) byId("board").addEventListener(type, () => unfold(false));
 form.addEventListener("submit", (event) => event.preventDefault());
