@@ -69,3 +69,8 @@ class Database(sqlite3.Connection):
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
+
+
+def open_to_read(file: Path) -> sqlite3.Connection:
+    """Leaves the file as it is, and makes no checkpoint."""
+    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", _BUSY_SECONDS, isolation_level=None, uri=True)

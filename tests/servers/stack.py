@@ -18,7 +18,7 @@ from typing import Any, Self, TypeVar
 
 from redis import Redis, RedisError
 
-from minewright.games.sqlite_file import state_folder
+from minewright.settings import Settings
 from tests.servers.programs import redis_server
 
 Result = TypeVar("Result")
@@ -102,21 +102,21 @@ class Stack:
         """It keeps its data over a restart, as games with a `player` need, but never waits for the disk."""
         options = ["--port", str(self.redis_port), "--bind", "127.0.0.1", "--save", "", "--loglevel", "warning"]
         options += ["--appendonly", "yes", "--appendfsync", "no"]
-        process = self._start([redis_server(), *options, "--dir", self._folder.name, *extra], dict(os.environ))
+        process = self.start([redis_server(), *options, "--dir", self._folder.name, *extra])
         self._await(process, self.redis.ping, "Redis")
         return process
 
     def start_worker(self, **settings: Any) -> Process:
         """Returns once the worker has registered."""
         before = set(self._workers())
-        process = self._start([*MINEWRIGHT, "worker"], clean_environment(**{"redis_url": self.redis_url} | settings))
+        process = self.start([*MINEWRIGHT, "worker"], clean_environment(**{"redis_url": self.redis_url} | settings))
         self._await(process, lambda: len(set(self._workers()) - before) >= settings.get("processes", 1), "the worker")
         return process
 
     def start_api(self, with_redis: bool = True, **settings: Any) -> Process:
         settings = {"port": free_port(), "drain_seconds": 0, "redis_url": self.redis_url * with_redis} | settings
         settings.setdefault("state_dir", Path(self._folder.name, "state"))
-        process = self._start([*MINEWRIGHT, "serve"], clean_environment(**settings))
+        process = self.start([*MINEWRIGHT, "serve"], clean_environment(**settings))
         process.url = f"http://127.0.0.1:{settings['port']}"
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         self._await(process, lambda: direct.open(f"{process.url}/readyz", timeout=5).read(), "the API")
@@ -125,9 +125,9 @@ class Stack:
     def _workers(self) -> Any:
         return self.redis.smembers("rq:workers")
 
-    def _start(self, command: list[str], environment: dict[str, str]) -> Process:
+    def start(self, command: list[str], environment: dict[str, str] | None = None) -> Process:
         log_file = Path(self._folder.name, f"{len(self.processes)}.log")
-        environment = environment | self.environment
+        environment = (environment or dict(os.environ)) | self.environment
         with log_file.open("ab") as log:
             output = None if self._show_logs else log
             # A group of its own keeps Ctrl-C from the child, so that Redis is the last to stop.
@@ -148,7 +148,7 @@ def main() -> None:
         signal.signal(number, _interrupt_once)
     given = {name: value for name, value in os.environ.items() if name.startswith("MINEWRIGHT_")}
     settings = {name.removeprefix("MINEWRIGHT_").lower(): value for name, value in given.items()}
-    folder = state_folder(settings.get("state_dir", "")) / "stack"
+    folder = Settings(state_dir=settings.get("state_dir", "")).state_folder / "stack"
     folder.mkdir(0o700, parents=True, exist_ok=True)
     try:
         fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_EX | fcntl.LOCK_NB)

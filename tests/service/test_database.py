@@ -53,4 +53,5 @@ def test_processes_that_write_at_once_keep_the_log_short_and_the_file_whole(tmp_
 
 
 def test_nothing_opens_a_file_another_way():
-    assert [path.name for path in (ROOT / "service").rglob("*.py") if "sqlite3.connect(" in path.read_text()] == []
+    opening = [path.name for path in (ROOT / "service").rglob("*.py") if "sqlite3.connect(" in path.read_text()]
+    assert opening == ["database.py"]

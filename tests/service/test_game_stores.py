@@ -3,16 +3,17 @@
 import asyncio
 import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
 from minewright.errors import ServiceError
 from minewright.games.redis_store import RedisStore
-from minewright.games.sqlite_file import FILE, state_folder
+from minewright.games.sqlite_file import FILE
 from minewright.games.sqlite_store import SqliteStore
 from minewright.games.store import CLAIM_SECONDS, FINISHED, FIRST_CURSOR, KEPT, RESULT_SECONDS, RESULTS, Full, Write
 from minewright.redis_client.connection import Connection
+from minewright.settings import Settings
 from tests.servers.stack import Stack
 
 SLOTS = 10
@@ -24,6 +25,24 @@ def redis_stack():
     with Stack() as stack:
         stack.start_redis()
         yield stack
+
+
+@contextmanager
+def scripts_declare_their_keys(redis):
+    with redis.monitor() as monitor:
+        yield
+        redis.echo("done")
+        declared = []
+        while (seen := read_monitor(monitor))[3:] != [b'"ECHO"', b'"done"']:
+            if seen[2] != b"lua]":
+                declared = seen
+            else:
+                assert seen[4] in declared and seen[4].startswith(b'"minewright:games:')
+
+
+def read_monitor(monitor):
+    """Records are not text, which redis-py's own reader needs."""
+    return monitor.connection.read_response().split()
 
 
 @pytest.fixture(params=["redis", "sqlite"])
@@ -38,7 +57,8 @@ def with_stores(request, redis_stack, tmp_path):
             return
         redis_stack.redis.flushall()
         connection = Connection(redis_stack.redis_url)
-        await check(RedisStore(connection, SLOTS), RedisStore(connection, SLOTS))
+        with scripts_declare_their_keys(redis_stack.redis):
+            await check(RedisStore(connection, SLOTS), RedisStore(connection, SLOTS))
         await connection.close()
         assert all(redis_stack.redis.ttl(key) > 0 for key in redis_stack.redis.keys("minewright:games:*"))
 
@@ -102,12 +122,13 @@ def test_kept_games_fill_the_store_until_they_expire(with_stores):
         assert await save(one, "b", slots=4, expires_at=NOW + 70)
         assert await save(one, "x", holder="client")
         assert [await room_at(other, "c", slots=slots, holder="client") for slots in (5, 6, 7)] == [50, 50, 70]
+        assert await room_at(other, "c", slots=4) == 50  # the last tenth is not for new kept games
         assert await held(other, "abcx") == "abx"  # nothing is dropped for a game that is then refused
         assert await save(other, "c", slots=3)
         assert await room_at(other, "c", b"1", b"2", slots=5, page=b"lost") == 50
         assert await save(other, "c", b"1", b"2", slots=4)
         assert (await held(one, "abcx"), await one.count(NOW), await one.pages("c")) == ("abc", (3, 10), [])
-        assert await save(one, "d", slots=2, now=NOW + 50)
+        assert await save(one, "d", slots=2, holder="client", now=NOW + 50)
         assert await one.count(NOW + 70) == (2, 6)
 
     with_stores(check)
@@ -123,12 +144,43 @@ def test_a_full_store_drops_finished_games_and_then_those_of_the_largest_client(
             before = await held(one, "abcdefghij")
             assert await save(other, name, holder=name)
             dropped += "".join(set(before) - set(await held(one, before)))
-        assert dropped == "cedf" and "".join((await one.changes(cursor))[1]) == "cAeBdCfD"
+        assert dropped == "cedf" and sorted((await one.changes(cursor))[1]) == sorted("cAeBdCfD")
         # A game that grows is never what makes way for it.
         assert await save(one, "g", b"1", b"2", holder="greedy", age=6, slots=9)
         assert (await held(one, "abcdefghijABCD"), await one.count(NOW)) == ("ag", (2, 10))
 
     with_stores(check)
+
+
+def test_a_race_is_dropped_only_together_with_its_games(with_stores):
+    async def check(one, other):
+        assert await save(one, "r", holder="host", slots=4, age=0)
+        for name in "abc":
+            assert await save(one, name, holder=name, part_of="r")
+        assert await save(one, "x", holder="other", slots=3)
+        assert await save(other, "a", b"1", b"2", holder="a", part_of="r", slots=2)
+        assert await held(one, "rabcx") == "rabc"  # a seat that grows does not drop its own race
+        assert await save(other, "y", holder="other", slots=3)
+        assert (await held(one, "rabcy"), await one.count(NOW)) == ("y", (1, 3))
+
+    with_stores(check)
+
+
+def test_a_full_store_logs_each_kind_of_loss_once_and_is_never_shut_by_kept_games(with_stores, caplog):
+    async def check(one, _):
+        for name in "abcdefghij":
+            await save(one, name, holder=FINISHED if name < "d" else "client")
+        assert caplog.messages == []
+        for name in "ABCDEFGHI":
+            assert await save(one, name)
+        for _ in range(2):
+            with pytest.raises(Full):
+                await save(one, "J")
+        assert await held(one, "abcdefghij") == "j" and await save(one, "k", holder="client")
+
+    with_stores(check)
+    for message, loss in zip(caplog.messages, ("finished", "being played", "refused"), strict=True):
+        assert "is full" in message and loss in message and "MINEWRIGHT_MAX_GAMES" in message
 
 
 def test_a_lower_limit_drops_no_more_than_each_new_game_needs(with_stores):
@@ -143,9 +195,11 @@ def test_a_lower_limit_drops_no_more_than_each_new_game_needs(with_stores):
 
 def test_an_expired_game_is_deleted_with_its_pages(with_stores):
     async def check(one, other):
-        assert await save(one, "a", page=b"page", expires_at=NOW + 5)
-        assert await save(one, "b", now=NOW + 5)
-        assert (await other.load("a"), await other.pages("a")) == (None, [])
+        assert await save(one, "a", page=b"page", expires_at=NOW + 0.01)
+        await asyncio.sleep(0.02)  # Redis goes by its own clock
+        assert await save(one, "b", now=NOW + 0.02)
+        assert (await other.load_many(["a", "b"]), await other.pages("a")) == ([None, b"1"], [])
+        assert await other.count(NOW + 0.02) == (1, 1)
 
     with_stores(check)
 
@@ -193,7 +247,8 @@ def test_a_state_folder_that_cannot_be_written_is_unavailable_until_it_can(tmp_p
 
 def test_the_default_state_folder(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    assert (state_folder(""), state_folder(str(tmp_path / "own"))) == (tmp_path / "minewright", tmp_path / "own")
+    assert Settings().state_folder == tmp_path / "minewright"
+    assert Settings(state_dir=str(tmp_path / "own")).state_folder == tmp_path / "own"
 
 
 def test_a_new_file_that_another_process_is_setting_up_is_waited_for(tmp_path):

@@ -17,12 +17,9 @@ from minewright.errors import ServiceError
 from minewright.games.changes import Changes
 from minewright.games.new_games import NewGames
 from minewright.games.races import Races
-from minewright.games.redis_store import RedisStore
 from minewright.games.service import Games
-from minewright.games.sqlite_file import state_folder
-from minewright.games.sqlite_store import SqliteStore
 from minewright.games.storage import Call, Storage
-from minewright.games.store import Store
+from minewright.games.stores import open_store
 from minewright.games.upkeep import look_at_due_games
 from minewright.settings import Settings
 
@@ -35,8 +32,7 @@ _SLOTS = Gauge("minewright_max_games", "MINEWRIGHT_MAX_GAMES.", multiprocess_mod
 
 class HeldGames:
     def __init__(self, settings: Settings, backend: Backend, calendar: Calendar, dailies: DailyCache) -> None:
-        redis, folder, self._backend = backend.redis, state_folder(settings.state_dir), backend
-        self.store: Store = RedisStore(redis, settings.max_games) if redis else SqliteStore(folder, settings.max_games)
+        self._backend, self.store = backend, open_store(settings, backend.redis)
         new_games = NewGames(calendar, dailies.summary)
         self.games = Games(Storage(self.store), new_games, bool(settings.keys))
         self.races = Races(self.games, new_games)

@@ -17,7 +17,7 @@ def backup(file: Path) -> None:
     from minewright.games import sqlite_file
     from minewright.settings import read_settings
 
-    folder = sqlite_file.state_folder(read_settings(os.environ).state_dir)
+    folder = read_settings(os.environ).state_folder
     if not sqlite_file.exists(folder):
         raise click.ClickException(f"There are no games in {folder}: see MINEWRIGHT_STATE_DIR.")
     try:

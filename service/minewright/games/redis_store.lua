@@ -1,17 +1,18 @@
 -- The writes of redis_store.py, each done as one step. store.py says what they must do.
-local PREFIX = 'minewright:games:v1:'
-local GAME = PREFIX .. 'game:'          -- a list for each game
-local HELD = PREFIX .. 'held:'          -- for each holder, its games by age
-local ENTRIES = PREFIX .. 'entries'     -- each game's "slots holder", and the sums "#all" and "#kept"
-local CLIENTS = PREFIX .. 'clients'     -- by the slots that each holds
-local EXPIRIES = PREFIX .. 'expiries'
-local DUE = PREFIX .. 'due'
-local CHANGES = PREFIX .. 'changes'
-local RESULTS = PREFIX .. 'results'
-local FIRST_VERSION = PREFIX .. 'slots' -- a name and a number, for each slot of a game that has no entry yet
+-- A script may touch only the keys that it is given. So `save` takes the games that must make way out of the ledger,
+-- and names them, and its caller then has `drop` delete them.
+local ENTRIES = KEYS[1]  -- each game's "slots holder age race", and the sums "#all" and "#kept"
+local ORDER = KEYS[2]    -- "holder age name", in the order of their text
+local PARTS = KEYS[3]    -- "race name", likewise
+local CLIENTS = KEYS[4]  -- by the slots that each holds
+local EXPIRIES = KEYS[5]
+local DUE = KEYS[6]
+local CHANGES = KEYS[7]
+local RESULTS = KEYS[8]
+local function own_key(index) return KEYS[8 + index] end
 
 local call, now = redis.call, tonumber(ARGV[2])
-local changes_kept
+local limits
 
 local function keep_until(key, time)
   local milliseconds = math.max(1, math.ceil(1000 * (time - now)))
@@ -19,7 +20,7 @@ local function keep_until(key, time)
 end
 
 local function announce(name)
-  call('XADD', CHANGES, 'MAXLEN', '~', changes_kept, '*', 'name', name)
+  call('XADD', CHANGES, 'MAXLEN', '~', limits.changes, '*', 'name', name)
 end
 
 local function sum(field)
@@ -27,8 +28,17 @@ local function sum(field)
 end
 
 local function entry_of(name)
-  local slots, holder = (call('HGET', ENTRIES, name) or ''):match('(%d+) (.+)')
-  return tonumber(slots), holder
+  local slots, holder, age, race = (call('HGET', ENTRIES, name) or ''):match('(%d+) (%S+) (%S+) (%S*)')
+  return slots and {name = name, slots = tonumber(slots), holder = holder, age = age, race = race}
+end
+
+-- The entries that are listed under a word in ORDER or PARTS.
+local function entries_under(key, word, most)
+  local entries = {}
+  for _, line in ipairs(call('ZRANGE', key, '[' .. word .. ' ', '(' .. word .. '!', 'BYLEX', 'LIMIT', 0, most)) do
+    table.insert(entries, entry_of(line:match('%S+$')))
+  end
+  return entries
 end
 
 local function add_slots(holder, slots)
@@ -40,77 +50,108 @@ local function add_slots(holder, slots)
   end
 end
 
-local function add_entry(write)
-  call('HSET', ENTRIES, write.name, write.slots .. ' ' .. write.holder)
-  call('ZADD', HELD .. write.holder, write.age, write.name)
-  call('ZADD', EXPIRIES, write.expires_at, write.name)
-  add_slots(write.holder, write.slots)
-  for _, key in ipairs({ENTRIES, CLIENTS, EXPIRIES, HELD .. write.holder}) do keep_until(key, write.expires_at) end
-end
-
-local function remove_entry(name)
-  local slots, holder = entry_of(name)
-  call('ZREM', EXPIRIES, name)
-  if slots then
-    call('HDEL', ENTRIES, name)
-    call('ZREM', HELD .. holder, name)
-    add_slots(holder, -slots)
+local function add_entry(entry)
+  call('HSET', ENTRIES, entry.name, table.concat({entry.slots, entry.holder, entry.age, entry.race}, ' '))
+  call('ZADD', ORDER, 0, table.concat({entry.holder, entry.age, entry.name}, ' '))
+  call('ZADD', EXPIRIES, entry.expires_at, entry.name)
+  add_slots(entry.holder, entry.slots)
+  for _, key in ipairs({ENTRIES, ORDER, CLIENTS, EXPIRIES}) do keep_until(key, entry.expires_at) end
+  if entry.race ~= '' then
+    call('ZADD', PARTS, 0, entry.race .. ' ' .. entry.name)
+    keep_until(PARTS, entry.expires_at)
   end
 end
 
-local function drop(name)
-  call('DEL', GAME .. name)
+local function remove_entry(name)
+  local entry = entry_of(name)
+  call('ZREM', EXPIRIES, name)
+  if entry then
+    call('HDEL', ENTRIES, name)
+    call('ZREM', ORDER, table.concat({entry.holder, entry.age, name}, ' '))
+    call('ZREM', PARTS, entry.race .. ' ' .. name)
+    add_slots(entry.holder, -entry.slots)
+  end
+end
+
+local function forget(name)
   call('ZREM', DUE, name)
   remove_entry(name)
 end
 
-local function forget_expired()
-  for _, name in ipairs(call('ZRANGE', EXPIRIES, '-inf', now, 'BYSCORE', 'LIMIT', 0, 100)) do drop(name) end
+local function delete(name, key)
+  call('DEL', key)
+  forget(name)
 end
 
-local function take_next_to_drop()
-  local name = call('ZPOPMIN', HELD .. 'finished')[1]
-  local client = not name and call('ZRANGE', CLIENTS, -1, -1)[1]
-  return name or (client and call('ZPOPMIN', HELD .. client)[1])
+-- Redis has deleted the games themselves.
+local function forget_expired()
+  for _, name in ipairs(call('ZRANGE', EXPIRIES, '-inf', now, 'BYSCORE', 'LIMIT', 0, 100)) do forget(name) end
+end
+
+local function next_to_drop()
+  local finished = entries_under(ORDER, 'finished', 1)[1]
+  local client = not finished and call('ZRANGE', CLIENTS, -1, -1)[1]
+  return finished or (client and entries_under(ORDER, client, 1)[1])
 end
 
 -- When kept games will have given up this many slots.
 local function room_at(slots)
-  local kept, time = call('ZRANGE', HELD .. 'kept', 0, 999, 'WITHSCORES'), now
-  for index = 1, #kept, 2 do
-    slots, time = slots - (entry_of(kept[index]) or 0), kept[index + 1]
+  local time = now
+  for _, entry in ipairs(entries_under(ORDER, 'kept', 1000)) do
+    slots, time = slots - entry.slots, entry.age
     if slots <= 0 then break end
   end
   return tostring(time)
 end
 
--- Removes the writes' entries, and drops other games until there is room. If there cannot be, gives when there will.
-local function make_room(writes, max_slots)
-  forget_expired()
-  local wanted, kept = 0, sum('#kept')
+-- The writes, and the races of those that are seats: none of them may make way.
+local function needed_by(writes)
+  local needed, named = {}, {}
+  for _, write in ipairs(writes) do named[write.name] = true end
   for _, write in ipairs(writes) do
-    local slots, holder = entry_of(write.name)
-    wanted, kept = wanted + write.slots, kept - (holder == 'kept' and slots or 0)
+    table.insert(needed, write)
+    local race = write.race ~= '' and not named[write.race] and entry_of(write.race)
+    if race then
+      race.expires_at, named[race.name] = tonumber(call('ZSCORE', EXPIRIES, race.name)), true
+      table.insert(needed, race)
+    end
   end
-  if kept + wanted > max_slots then return room_at(kept + wanted - max_slots) end
+  return needed
+end
+
+-- Gives the name and holder of each game that makes way. If there cannot be room, it gives when there will be.
+local function make_room(writes)
+  forget_expired()
+  local needed, wanted, kept, limit, dropped = needed_by(writes), 0, sum('#kept'), limits.slots, {}
+  for _, each in ipairs(needed) do
+    local entry = entry_of(each.name)
+    wanted, kept = wanted + each.slots, kept - (entry and entry.holder == 'kept' and entry.slots or 0)
+    if each.old == '' and each.new ~= '' and each.holder == 'kept' then limit = limits.kept_slots end
+  end
+  if kept + wanted > limit then return room_at(kept + wanted - limit) end
   -- After the limit is lowered, the store shrinks as games expire, and not all in one step.
-  local most = math.max(max_slots, sum('#all'))
-  for _, write in ipairs(writes) do remove_entry(write.name) end
+  local most = math.max(limits.slots, sum('#all'))
+  for _, each in ipairs(needed) do remove_entry(each.name) end
   while sum('#all') + wanted > most do
-    local name = take_next_to_drop()
-    if not name then break end
-    drop(name)
-    announce(name)
+    local oldest = next_to_drop()
+    if not oldest then break end
+    for _, entry in ipairs({oldest, unpack(entries_under(PARTS, oldest.name, -1))}) do
+      if entry.holder ~= 'kept' then
+        forget(entry.name)
+        table.insert(dropped, {entry.name, entry.holder})
+      end
+    end
   end
+  for _, each in ipairs(needed) do add_entry(each) end
+  return dropped
 end
 
 local function store(write)
-  local game = GAME .. write.name
-  if write.old == '' then call('RPUSH', game, write.new) else call('LSET', game, 0, write.new) end
-  if write.page ~= '' then call('RPUSH', game, write.page) end
-  if write.old == '' then keep_until(game, write.expires_at) end
-  local slots, holder = entry_of(write.name)
-  if slots ~= write.slots or holder ~= write.holder then
+  if write.old == '' then call('RPUSH', write.key, write.new) else call('LSET', write.key, 0, write.new) end
+  if write.page ~= '' then call('RPUSH', write.key, write.page) end
+  if write.old == '' then keep_until(write.key, write.expires_at) end
+  local entry = entry_of(write.name)
+  if not entry or entry.slots ~= write.slots or entry.holder ~= write.holder then
     remove_entry(write.name)
     add_entry(write)
   end
@@ -121,44 +162,59 @@ local function store(write)
   end
 end
 
-local function save()
-  local max_slots, results_kept, result_seconds, all_terms
-  max_slots, changes_kept, results_kept, result_seconds, all_terms = unpack(cjson.decode(ARGV[3]))
-  local writes, grows = {}, false
-  for index, terms in ipairs(all_terms) do
-    local name, expires_at, slots, holder, age, due = unpack(terms)
-    local old, new, page, result = unpack(ARGV, 4 * index, 4 * index + 3)
-    if (call('LINDEX', GAME .. name, 0) or '') ~= old then return 0 end
-    table.insert(writes, {
-      name = name, old = old, new = new, expires_at = expires_at, slots = slots,
-      holder = holder, age = age, due = due, page = page, result = result,
-    })
-    -- A game of version 1 has no entry, but it has its room.
-    grows = grows or slots > (old == '' and 0 or entry_of(name) or math.huge)
-  end
-  local refusal = grows and make_room(writes, max_slots)
-  if refusal then return refusal end
-  for _, write in ipairs(writes) do
-    if write.new == '' then drop(write.name) else store(write) end
-    announce(write.name)
-    if write.result ~= '' then
-      call('XADD', RESULTS, 'MAXLEN', '~', results_kept, '*', 'result', write.result)
-      call('XTRIM', RESULTS, 'MINID', '~', math.floor(1000 * (now - result_seconds)))
-      keep_until(RESULTS, now + result_seconds)
-      announce('results')
-    end
-  end
-  call('EXPIRE', CHANGES, 3600)
-  return 1
+local function add_result(result)
+  call('XADD', RESULTS, 'MAXLEN', '~', limits.results, '*', 'result', result)
+  call('XTRIM', RESULTS, 'MINID', '~', math.floor(1000 * (now - limits.result_seconds)))
+  keep_until(RESULTS, now + limits.result_seconds)
+  announce('results')
 end
 
+-- Its own keys are the games'. Gives nothing if a record has changed, and else what make_room gives.
+local function save()
+  local writes, grows = nil, false
+  limits, writes = unpack(cjson.decode(ARGV[3]))
+  for index, write in ipairs(writes) do
+    write.key, write.age = own_key(index), string.format('%017.6f', write.age)
+    write.old, write.new, write.page, write.result = unpack(ARGV, 4 * index, 4 * index + 3)
+    if (call('LINDEX', write.key, 0) or '') ~= write.old then return false end
+    -- A game that was restored, or stored by an earlier release, has no entry yet. But it has its room.
+    local entry = entry_of(write.name)
+    grows = grows or (write.old == '' and write.slots > 0) or (entry and write.slots > entry.slots)
+  end
+  local dropped = grows and make_room(writes) or {}
+  if type(dropped) == 'string' then return dropped end
+  for _, write in ipairs(writes) do
+    if write.new == '' then delete(write.name, write.key) else store(write) end
+    announce(write.name)
+    if write.result ~= '' then add_result(write.result) end
+  end
+  call('EXPIRE', CHANGES, 3600)
+  return dropped
+end
+
+-- Its own keys are the games'.
+local function drop()
+  local names
+  limits, names = unpack(cjson.decode(ARGV[3]))
+  for index, name in ipairs(names) do
+    delete(name, own_key(index))
+    announce(name)
+  end
+end
+
+-- Its own keys list the games of earlier releases by expiry: by name, and in version 1 by name and a slot's number.
 local function claim()
   local most, again_at = ARGV[3], now + tonumber(ARGV[4])
-  local names = call('ZRANGE', DUE, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)
-  local first_version = #names == 0 and call('ZPOPMIN', FIRST_VERSION, most) or {}
-  for index = 1, #first_version, 2 do table.insert(names, first_version[index]:sub(1, 32)) end
+  local names, until_time = call('ZRANGE', DUE, '-inf', now, 'BYSCORE', 'LIMIT', 0, most), again_at
+  for index, name_length in ipairs({-1, 32}) do
+    local earlier = #names == 0 and call('ZPOPMIN', own_key(index), most) or {}
+    for place = 1, #earlier, 2 do
+      table.insert(names, earlier[place]:sub(1, name_length))
+      until_time = math.max(until_time, earlier[place + 1])
+    end
+  end
   for _, name in ipairs(names) do call('ZADD', DUE, again_at, name) end
-  if #first_version > 0 then keep_until(DUE, math.max(again_at, first_version[#first_version])) end
+  if #names > 0 then keep_until(DUE, until_time) end
   return names
 end
 
@@ -167,4 +223,4 @@ local function count()
   return {call('ZCARD', EXPIRIES), sum('#all')}
 end
 
-return ({save = save, claim = claim, count = count})[ARGV[1]]()
+return ({save = save, drop = drop, claim = claim, count = count})[ARGV[1]]()

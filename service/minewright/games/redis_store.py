@@ -1,118 +1,159 @@
 """Games in Redis. Each is one list, its record and then its pages, so nothing can evict half of a game."""
 
-import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
 
 import msgspec
-from redis.asyncio import Redis
 from redis.exceptions import NoScriptError
 
 from minewright.errors import ServiceError
 from minewright.games import store
-from minewright.games.store import Full, Write
+from minewright.games.full_log import FullLog
+from minewright.games.store import FINISHED, Full, Write
+from minewright.logs import log
+from minewright.redis_client.batches import Batches
 from minewright.redis_client.connection import Connection, RedisDown
+from minewright.redis_client.replicas import Command
 from minewright.schemas.games import RESULTS_AT_ONCE
 
 _PREFIX = "minewright:games:v1:"
+GAME, DUE, CHANGES, RESULTS = (_PREFIX + name for name in ("game:", "due", "changes", "results"))
+_LEDGER = [f"{_PREFIX}ledger:{name}" for name in ("entries", "order", "parts", "clients", "expiries")]
+_KEYS = [key.encode() for key in (*_LEDGER, DUE, CHANGES, RESULTS)]
+_EARLIER_LEDGERS = (_PREFIX + "expiries", _PREFIX + "slots")
 _SCRIPT = files(__package__).joinpath("redis_store.lua").read_text("utf-8")
 _SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 
 
 class RedisStore:
-    def __init__(self, connection: Connection, max_slots: int) -> None:
-        self._connection, self.max_slots = connection, max_slots
-        self._waiting: list[tuple[tuple[Any, ...], asyncio.Future[Any]]] = []
-        self._sending: set[asyncio.Task[None]] = set()
+    def __init__(self, connection: Connection, max_slots: int, is_durable: bool = False) -> None:
+        self._connection, self.max_slots, self._is_durable = connection, max_slots, is_durable
+        self._read = Batches(partial(self._send, writes=False)).ask
+        self._call = Batches(self._run_script).ask
+        self._save = Batches(self._save_and_drop).ask
+        self._full, self._refusal = FullLog(), ""
 
     async def load(self, name: str) -> bytes | None:
-        record: bytes | None = await self._read("LINDEX", f"{_PREFIX}game:{name}", 0)
+        record: bytes | None = await self._read("LINDEX", GAME + name, 0)
         return record
 
     async def load_many(self, names: list[str]) -> list[bytes | None]:
-        return await asyncio.gather(*map(self.load, names))
+        return await self._send([("LINDEX", GAME + name, 0) for name in names], writes=False)
 
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
-        pages: list[bytes] = await self._read("LRANGE", f"{_PREFIX}game:{name}", 1 + first, -1)
+        pages: list[bytes] = await self._read("LRANGE", GAME + name, 1 + first, -1)
         return pages
 
     async def save(self, writes: list[Write], now: float) -> bool:
+        if store.adds_kept_game(writes):
+            await self._check_durable()
         # One argument of JSON costs less than many small ones. It cannot hold bytes.
-        terms = [(each.name, each.expires_at, each.slots, each.holder, each.age, each.due) for each in writes]
+        terms = msgspec.json.encode((self._limits(), [_terms(write) for write in writes]))
         contents = [part or b"" for each in writes for part in (each.old, each.new, each.page, each.result)]
-        limits = (self.max_slots, store.CHANGES_KEPT, store.results_kept(self.max_slots), store.RESULT_SECONDS)
-        answer = await self._call("save", now, msgspec.json.encode((*limits, terms)), *contents)
+        answer = await self._save(*_call([GAME + write.name for write in writes], "save", now, terms, *contents))
         if isinstance(answer, bytes):
+            self._full.refused()
             raise Full(float(answer))
-        return bool(answer)
+        return answer is not None
 
     async def claim_due(self, now: float) -> list[str]:
-        return [name.decode() for name in await self._call("claim", now, store.CLAIMED_AT_ONCE, store.CLAIM_SECONDS)]
+        names = await self._call(*_call(_EARLIER_LEDGERS, "claim", now, store.CLAIMED_AT_ONCE, store.CLAIM_SECONDS))
+        return [name.decode() for name in names]
 
     async def count(self, now: float) -> tuple[int, int]:
-        games, slots = await self._call("count", now)
+        games, slots = await self._call(*_call([], "count", now))
         return games, slots
 
     async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:
         oldest = int(1000 * (now - store.RESULT_SECONDS))
         first = f"({after}" if int(after.partition("-")[0]) >= oldest else oldest
-        entries = await self._read("XRANGE", _PREFIX + "results", first, "+", "COUNT", RESULTS_AT_ONCE)
-        return [(cursor.decode(), fields[b"result"]) for cursor, fields in entries]
+        entries = await self._read("XRANGE", RESULTS, first, "+", "COUNT", RESULTS_AT_ONCE)
+        return [(cursor.decode(), result) for cursor, (_, result) in entries]
 
     async def changes(self, after: str | None) -> tuple[str, list[str]]:
-        key = _PREFIX + "changes"
         if after is None:
-            last = await self._read("XREVRANGE", key, "+", "-", "COUNT", 1)
+            last = await self._read("XREVRANGE", CHANGES, "+", "-", "COUNT", 1)
             return last[0][0].decode() if last else store.FIRST_CURSOR, []
         with _reaching_redis():
-            entries = await self._connection.read_stream(key, after.encode(), store.CHANGES_AT_ONCE)
+            entries = await self._connection.read_stream(CHANGES, after.encode(), store.CHANGES_AT_ONCE)
         return entries[-1][0].decode() if entries else after, [fields[b"name"].decode() for _, fields in entries]
 
     def close(self) -> None:
         """The connection is the backend's."""
 
-    async def _read(self, *words: str | float) -> Any:
+    def _limits(self) -> dict[str, int]:
+        return {
+            "slots": self.max_slots,
+            "kept_slots": store.most_kept(self.max_slots),
+            "changes": store.CHANGES_KEPT,
+            "results": store.results_kept(self.max_slots),
+            "result_seconds": store.RESULT_SECONDS,
+        }
+
+    async def _check_durable(self) -> None:
+        """A player has one attempt, which they would get again if their game were lost."""
         with _reaching_redis():
-            async with self._connection.client(writes=False) as redis:
-                return await redis.execute_command(*words)  # type: ignore[no-untyped-call]
+            risk = _risk_of_loss(await self._connection.info("memory", "persistence"), self._is_durable)
+        refusal = risk and f"Games with a player are refused, as Redis {risk}."
+        if refusal and refusal != self._refusal:
+            log.error(refusal)
+        self._refusal = refusal
+        if refusal:
+            raise ServiceError("unavailable", refusal)
 
-    async def _call(self, *arguments: Any) -> Any:
-        """Calls that are made at the same moment share one trip, which is most of what a move costs."""
-        answer = asyncio.get_running_loop().create_future()
-        self._waiting.append((arguments, answer))
-        if len(self._waiting) == 1:
-            self._sending.add(task := asyncio.create_task(self._send_waiting()))
-            task.add_done_callback(self._sending.discard)
-        return await answer
+    async def _save_and_drop(self, saves: list[Command]) -> list[Any]:
+        answers = await self._run_script(saves)
+        if dropped := [game for answer in answers if isinstance(answer, list) for game in answer]:
+            for _, holder in dropped:
+                self._full.dropped(holder.decode() == FINISHED)
+            names = [name.decode() for name, _ in dropped]
+            terms = msgspec.json.encode((self._limits(), names))
+            await self._run_script([_call([GAME + name for name in names], "drop", 0, terms)])
+        return answers
 
-    async def _send_waiting(self) -> None:
-        batch, self._waiting = self._waiting, []
-        try:
-            results = await self._run_script([arguments for arguments, _ in batch])
-        except Exception as error:
-            results = [error] * len(batch)
-        for (_, answer), result in zip(batch, results, strict=True):
-            if not answer.cancelled():
-                (answer.set_exception if isinstance(result, Exception) else answer.set_result)(result)
-
-    async def _run_script(self, calls: list[tuple[Any, ...]]) -> list[Any]:
+    async def _run_script(self, calls: list[Command]) -> list[Any]:
         """A call that is run twice finds that its record has changed, and does nothing."""
+        commands: list[Command] = [("EVALSHA", _SCRIPT_SHA, *call) for call in calls]
+        try:
+            return await self._send(commands)
+        except NoScriptError:
+            return await self._send([("EVAL", _SCRIPT, *call) for call in calls])
+
+    async def _send(self, commands: list[Command], writes: bool = True) -> list[Any]:
         with _reaching_redis():
-            async with self._connection.client() as redis:
-                try:
-                    return await _send(redis, [("EVALSHA", _SCRIPT_SHA, 0, *call) for call in calls])
-                except NoScriptError:
-                    return await _send(redis, [("EVAL", _SCRIPT, 0, *call) for call in calls])
+            return await self._connection.confirmed(commands, writes)
 
 
-async def _send(redis: Redis, commands: list[tuple[Any, ...]]) -> list[Any]:
-    pipeline = redis.pipeline(transaction=False)
-    for command in commands:
-        pipeline.execute_command(*command)
-    return await pipeline.execute()
+def _call(own_keys: Sequence[str], *arguments: str | bytes | float) -> Command:
+    return len(_KEYS) + len(own_keys), *_KEYS, *own_keys, *arguments
+
+
+def _terms(write: Write) -> dict[str, str | float]:
+    return {
+        "name": write.name,
+        "expires_at": write.expires_at,
+        "slots": write.slots,
+        "holder": write.holder,
+        "age": write.age,
+        "due": write.due,
+        "race": write.part_of,
+    }
+
+
+def _risk_of_loss(facts: dict[str, str], is_durable: bool) -> str:
+    """Empty if there is none. The operator's word stands in for a log or for silence, but not against eviction."""
+    policy, logs = facts.get("maxmemory_policy"), facts.get("aof_enabled")
+    if policy not in (None, "noeviction"):
+        return "may evict them: set its maxmemory-policy to noeviction"
+    if is_durable or (policy and logs == "1"):
+        return ""
+    if logs == "0":
+        return "keeps no log: set appendonly yes, or MINEWRIGHT_REDIS_IS_DURABLE=true if it keeps its data another way"
+    return "will not say whether it keeps its data: set MINEWRIGHT_REDIS_IS_DURABLE=true if it does"
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from minewright.database import Database
+from minewright.database import Database, open_to_read
 
 FILE = "games-v1.sqlite3"
 # `holders` keeps the sums of `entries`, so that a new game costs the same however many there are. Holder '' is all.
@@ -31,15 +31,17 @@ CREATE TRIGGER IF NOT EXISTS entry_removed AFTER DELETE ON entries BEGIN
     UPDATE holders SET games = games - 1, slots = slots - old.slots WHERE holder IN (old.holder, '');
     DELETE FROM holders WHERE holder = old.holder AND games = 0;
 END;
--- A game of version 1 has no entry. It is kept, and due at once, until it has been read and written again.
+CREATE TABLE IF NOT EXISTS parts (name TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, race TEXT) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS parts_by_race ON parts (race);
+
+-- Earlier releases did not list a race's games in `parts`. Each is listed once it has been read and written again.
+UPDATE entries SET due = 1 WHERE (SELECT user_version = 0 FROM pragma_user_version)
+    AND (SELECT instr(record, CAST('race' AS BLOB)) FROM games WHERE games.name = entries.name);
+PRAGMA user_version = 1;
+-- A game of version 1 has no entry, nor has a restored one. It is kept, and due at once, until it is written again.
 INSERT INTO entries
 SELECT name, slots, 'kept', expires_at, 1 FROM games WHERE name NOT IN (SELECT name FROM entries);
 """
-
-
-def state_folder(setting: str) -> Path:
-    home = os.environ.get("XDG_STATE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.local/state"
-    return Path(os.path.expanduser(setting or Path(home, "minewright")))  # noqa: PTH111 (never raises)
 
 
 def exists(folder: Path) -> bool:
@@ -48,6 +50,14 @@ def exists(folder: Path) -> bool:
 
 def connect(folder: Path) -> Database:
     return Database(folder / FILE, _TABLES)
+
+
+def games_in(folder: Path, now: float) -> int:
+    """How many have not expired."""
+    if not exists(folder):
+        return 0
+    with closing(open_to_read(folder / FILE)) as database:
+        return int(database.execute("SELECT count(*) FROM games WHERE expires_at > ?", [now]).fetchone()[0])
 
 
 def back_up(folder: Path, copy: Path) -> None:

@@ -10,6 +10,7 @@ from typing import TypeVar
 from minewright.database import Database
 from minewright.errors import ServiceError
 from minewright.games import sqlite_file, store
+from minewright.games.full_log import FullLog
 from minewright.games.store import FINISHED, KEPT, Full, Write
 from minewright.logs import log
 from minewright.schemas.games import RESULTS_AT_ONCE
@@ -18,6 +19,7 @@ Result = TypeVar("Result")
 
 _POLL_SECONDS = 0.015
 _WRITE = "INSERT INTO games VALUES (?, ?, ?, ?) ON CONFLICT (name) DO UPDATE SET slots = ?3, record = ?4"
+_ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?, ?, ?)"
 # A few at a time keeps ahead of new games, and spares the first request after a long pause.
 _FORGET_EXPIRED = "DELETE FROM games WHERE name IN (SELECT name FROM games WHERE expires_at <= ? LIMIT 100)"
 _NEXT_TO_DROP = f"""
@@ -25,6 +27,10 @@ SELECT name FROM entries WHERE holder = (
     SELECT holder FROM holders WHERE holder = '{FINISHED}' UNION ALL
     SELECT * FROM (SELECT holder FROM holders WHERE holder NOT IN ('', '{KEPT}') ORDER BY slots DESC LIMIT 1)
 ) ORDER BY age LIMIT 1
+"""
+_WITH_ITS_GAMES = f"""
+SELECT name, holder FROM entries
+WHERE name IN (SELECT ?1 UNION SELECT name FROM parts WHERE race = ?1) AND +holder != '{KEPT}'
 """
 _DUE = "SELECT name FROM entries WHERE due > 0 AND due <= ? ORDER BY due LIMIT ?"
 
@@ -36,7 +42,7 @@ class SqliteStore:
         self._folder, self.max_slots = folder, max_slots
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._database: Database | None = None
-        self._failing = False
+        self._failing, self._full = False, FullLog()
 
     async def load(self, name: str) -> bytes | None:
         return await self._run(lambda database: _record(database, name))
@@ -49,7 +55,14 @@ class SqliteStore:
         return await self._run(lambda database: [page for (page,) in database.execute(query, [name, first])])
 
     async def save(self, writes: list[Write], now: float) -> bool:
-        return await self._run(lambda database: _save(database, writes, now, self.max_slots))
+        try:
+            dropped = await self._run(lambda database: _save(database, writes, now, self.max_slots))
+        except Full:
+            self._full.refused()
+            raise
+        for holder in dropped or ():
+            self._full.dropped(holder == FINISHED)
+        return dropped is not None
 
     async def claim_due(self, now: float) -> list[str]:
         return await self._run(lambda database: _claim_due(database, now)) if self._exists() else []
@@ -112,12 +125,13 @@ def _held_by(database: Database, holder: str = "") -> tuple[int, int]:
     return database.execute("SELECT games, slots FROM holders WHERE holder = ?", [holder]).fetchone() or (0, 0)
 
 
-def _save(database: Database, writes: list[Write], now: float, max_slots: int) -> bool:
+def _save(database: Database, writes: list[Write], now: float, max_slots: int) -> list[str] | None:
+    """The holders of the games that made way. None if a record has changed."""
     with database.writing():
         if any(_record(database, write.name) != write.old for write in writes):
-            return False
-        if any(write.slots > _entry(database, write.name)[0] for write in writes):
-            _make_room(database, writes, now, max_slots)
+            return None
+        grows = any(write.slots > _entry(database, write.name)[0] for write in writes)
+        dropped = _make_room(database, writes, now, max_slots) if grows else []
         for write in writes:
             if write.new is None:
                 _drop(database, write.name)
@@ -125,18 +139,29 @@ def _save(database: Database, writes: list[Write], now: float, max_slots: int) -
                 _store(database, write)
             if write.result:
                 _add_result(database, write.result, now, store.results_kept(max_slots))
-        return True
+        return dropped
 
 
-def _make_room(database: Database, writes: list[Write], now: float, max_slots: int) -> None:
+def _make_room(database: Database, writes: list[Write], now: float, max_slots: int) -> list[str]:
     database.execute(_FORGET_EXPIRED, [now])
     # After the limit is lowered, the store shrinks as games expire, and not all in one step.
-    most, wanted = max(max_slots, _held_by(database)[1]), sum(write.slots for write in writes)
-    database.executemany("DELETE FROM entries WHERE name = ?", [[write.name] for write in writes])
-    if (lacking := _held_by(database, KEPT)[1] + wanted - max_slots) > 0:
+    most = max(max_slots, _held_by(database)[1])
+    limit = store.most_kept(max_slots) if store.adds_kept_game(writes) else max_slots
+    # What is being written cannot make way, nor can a seat's own race. So their entries are set aside.
+    names = {write.name for write in writes}
+    others = {write.part_of for write in writes} - names
+    races = [entry for name in others for entry in database.execute("SELECT * FROM entries WHERE name = ?", [name])]
+    database.executemany("DELETE FROM entries WHERE name = ?", [[name] for name in names | others])
+    wanted = sum(write.slots for write in writes) + sum(slots for _, slots, *_ in races)
+    if (lacking := _held_by(database, KEPT)[1] + wanted - limit) > 0:
         raise Full(_room_at(database, lacking, now))
+    dropped = []
     while _held_by(database)[1] + wanted > most:
-        _drop(database, database.execute(_NEXT_TO_DROP).fetchone()[0])
+        for name, holder in database.execute(_WITH_ITS_GAMES, database.execute(_NEXT_TO_DROP).fetchone()).fetchall():
+            _drop(database, name)
+            dropped.append(holder)
+    database.executemany(_ADD_ENTRY, races)
+    return dropped
 
 
 def _room_at(database: Database, lacking: int, now: float) -> float:
@@ -155,8 +180,9 @@ def _store(database: Database, write: Write) -> None:
         database.execute("UPDATE entries SET due = ?1 WHERE name = ?2 AND due != ?1", [write.due, name])
     else:
         database.execute("DELETE FROM entries WHERE name = ?", [name])
-        entry = [name, write.slots, write.holder, write.age, write.due]
-        database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", entry)
+        database.execute(_ADD_ENTRY, [name, write.slots, write.holder, write.age, write.due])
+    if write.part_of:
+        database.execute("INSERT OR IGNORE INTO parts VALUES (?, ?)", [name, write.part_of])
     if write.page:
         database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [name, write.page])
     _announce(database, name)

@@ -1,7 +1,8 @@
 """What a store of games must do. It knows nothing of the rules, and a race is to it one more game.
 
 A store has a number of slots. To find room it drops finished games, oldest first, and then the oldest game of whichever
-client holds the most slots. It never drops one that is KEPT.
+client holds the most slots. A race goes only together with its games. It never drops a game that is KEPT, and so it
+refuses new ones of that kind while there is still some room for others.
 """
 
 from typing import NamedTuple, Protocol
@@ -56,7 +57,7 @@ class Store(Protocol):
         """All or nothing. False unless each stored record is `old`. Raises Full if the slots cannot be had."""
 
     async def claim_due(self, now: float) -> list[str]:
-        """Some games that are due, which includes all of version 1. Each comes due again unless it is written."""
+        """Some games that are due, with all that it has no entry for. Each comes due again unless it is written."""
 
     async def count(self, now: float) -> tuple[int, int]:
         """Forget some games that have expired. Gives how many games are left, and their slots."""
@@ -71,6 +72,15 @@ class Store(Protocol):
         """
 
     def close(self) -> None: ...
+
+
+def most_kept(max_slots: int) -> int:
+    """The slots up to which new KEPT games are taken."""
+    return max_slots - max_slots // 10
+
+
+def adds_kept_game(writes: list[Write]) -> bool:
+    return any(write.old is None and write.new and write.holder == KEPT for write in writes)
 
 
 def results_kept(max_slots: int) -> int:

@@ -29,11 +29,11 @@ def plain_url(url: str) -> str:
 
 
 def probe(redis: Redis) -> None:
-    """A ping would pass a Redis that is full, a replica, or a node of a cluster. This leaves nothing behind."""
+    """A ping would pass a Redis that is full, a replica, in a cluster or shut to scripts. This leaves nothing."""
     stream, queue = "rq:results:minewright-probe", "minewright:probe"
     with redis.pipeline() as pipeline:
         pipeline.xadd(stream, {"probe": 1})
-        pipeline.rpush(queue, 1)
+        pipeline.eval("return redis.call('RPUSH', KEYS[1], 1)", 1, queue)
         pipeline.delete(stream, queue)
         pipeline.execute()
 
