@@ -166,6 +166,18 @@ def test_a_race_is_dropped_only_together_with_its_games(with_stores):
     with_stores(check)
 
 
+def test_a_race_has_the_latest_note_of_each_of_its_games(with_stores):
+    async def check(one, other):
+        for name, race in zip("abcde", ("r", "r", "r", "r", "r2"), strict=True):
+            await save(one, name, part_of=race, note=name.encode())
+        await save(one, "a", b"1", b"2", part_of="r", note=b"\0 later")
+        await save(one, "b", b"1", b"2", part_of="r")
+        await one.save([Write("c", b"1", None)], NOW)
+        assert [sorted(await other.notes(race)) for race in ("r", "r2", "r3")] == [[b"\0 later", b"d"], [b"e"], []]
+
+    with_stores(check)
+
+
 def test_a_full_store_logs_each_kind_of_loss_once_and_is_never_shut_by_kept_games(with_stores, caplog):
     async def check(one, _):
         for name in "abcdefghij":
@@ -198,7 +210,7 @@ def test_an_expired_game_is_deleted_with_its_pages(with_stores):
         assert await save(one, "a", page=b"page", expires_at=NOW + 0.01)
         await asyncio.sleep(0.02)  # Redis goes by its own clock
         assert await save(one, "b", now=NOW + 0.02)
-        assert (await other.load_many(["a", "b"]), await other.pages("a")) == ([None, b"1"], [])
+        assert (await held(other, "ab"), await other.pages("a")) == ("b", [])
         assert await other.count(NOW + 0.02) == (1, 1)
 
     with_stores(check)

@@ -6,10 +6,11 @@ local ORDER = KEYS[2]    -- "holder age name", in the order of their text
 local PARTS = KEYS[3]    -- "race name", likewise
 local CLIENTS = KEYS[4]  -- by the slots that each holds
 local EXPIRIES = KEYS[5]
-local DUE = KEYS[6]
-local CHANGES = KEYS[7]
-local RESULTS = KEYS[8]
-local function own_key(index) return KEYS[8 + index] end
+local NOTES = KEYS[6]
+local DUE = KEYS[7]
+local CHANGES = KEYS[8]
+local RESULTS = KEYS[9]
+local function own_key(index) return KEYS[9 + index] end
 
 local call, now = redis.call, tonumber(ARGV[2])
 local limits
@@ -32,13 +33,11 @@ local function entry_of(name)
   return slots and {name = name, slots = tonumber(slots), holder = holder, age = age, race = race}
 end
 
--- The entries that are listed under a word in ORDER or PARTS.
-local function entries_under(key, word, most)
-  local entries = {}
-  for _, line in ipairs(call('ZRANGE', key, '[' .. word .. ' ', '(' .. word .. '!', 'BYLEX', 'LIMIT', 0, most)) do
-    table.insert(entries, entry_of(line:match('%S+$')))
-  end
-  return entries
+-- The games that are listed under a word in ORDER or PARTS.
+local function names_under(key, word, most)
+  local names = call('ZRANGE', key, '[' .. word .. ' ', '(' .. word .. '!', 'BYLEX', 'LIMIT', 0, most)
+  for index, line in ipairs(names) do names[index] = line:match('^.* (.*)') end
+  return names
 end
 
 local function add_slots(holder, slots)
@@ -75,6 +74,7 @@ end
 
 local function forget(name)
   call('ZREM', DUE, name)
+  call('HDEL', NOTES, name)
   remove_entry(name)
 end
 
@@ -89,15 +89,16 @@ local function forget_expired()
 end
 
 local function next_to_drop()
-  local finished = entries_under(ORDER, 'finished', 1)[1]
+  local finished = names_under(ORDER, 'finished', 1)[1]
   local client = not finished and call('ZRANGE', CLIENTS, -1, -1)[1]
-  return finished or (client and entries_under(ORDER, client, 1)[1])
+  return finished or (client and names_under(ORDER, client, 1)[1])
 end
 
 -- When kept games will have given up this many slots.
 local function room_at(slots)
   local time = now
-  for _, entry in ipairs(entries_under(ORDER, 'kept', 1000)) do
+  for _, name in ipairs(names_under(ORDER, 'kept', 1000)) do
+    local entry = entry_of(name)
     slots, time = slots - entry.slots, entry.age
     if slots <= 0 then break end
   end
@@ -122,23 +123,23 @@ end
 -- Gives the name and holder of each game that makes way. If there cannot be room, it gives when there will be.
 local function make_room(writes)
   forget_expired()
-  local needed, wanted, kept, limit, dropped = needed_by(writes), 0, sum('#kept'), limits.slots, {}
+  local needed, wanted, kept, dropped = needed_by(writes), 0, sum('#kept'), {}
   for _, each in ipairs(needed) do
     local entry = entry_of(each.name)
     wanted, kept = wanted + each.slots, kept - (entry and entry.holder == 'kept' and entry.slots or 0)
-    if each.old == '' and each.new ~= '' and each.holder == 'kept' then limit = limits.kept_slots end
   end
-  if kept + wanted > limit then return room_at(kept + wanted - limit) end
+  if kept + wanted > limits.kept_slots then return room_at(kept + wanted - limits.kept_slots) end
   -- After the limit is lowered, the store shrinks as games expire, and not all in one step.
   local most = math.max(limits.slots, sum('#all'))
   for _, each in ipairs(needed) do remove_entry(each.name) end
   while sum('#all') + wanted > most do
     local oldest = next_to_drop()
     if not oldest then break end
-    for _, entry in ipairs({oldest, unpack(entries_under(PARTS, oldest.name, -1))}) do
-      if entry.holder ~= 'kept' then
-        forget(entry.name)
-        table.insert(dropped, {entry.name, entry.holder})
+    for _, name in ipairs({oldest, unpack(names_under(PARTS, oldest, -1))}) do
+      local holder = entry_of(name).holder
+      if holder ~= 'kept' then
+        forget(name)
+        table.insert(dropped, {name, holder})
       end
     end
   end
@@ -151,10 +152,11 @@ local function store(write)
   if write.page ~= '' then call('RPUSH', write.key, write.page) end
   if write.old == '' then keep_until(write.key, write.expires_at) end
   local entry = entry_of(write.name)
-  if not entry or entry.slots ~= write.slots or entry.holder ~= write.holder then
+  if not entry or entry.slots ~= write.slots or entry.holder ~= write.holder or entry.race ~= write.race then
     remove_entry(write.name)
     add_entry(write)
   end
+  if write.race ~= '' and call('HSET', NOTES, write.name, write.note) == 1 then keep_until(NOTES, write.expires_at) end
   if write.due == 0 then
     call('ZREM', DUE, write.name)
   elseif call('ZADD', DUE, write.due, write.name) == 1 then
@@ -175,7 +177,7 @@ local function save()
   limits, writes = unpack(cjson.decode(ARGV[3]))
   for index, write in ipairs(writes) do
     write.key, write.age = own_key(index), string.format('%017.6f', write.age)
-    write.old, write.new, write.page, write.result = unpack(ARGV, 4 * index, 4 * index + 3)
+    write.old, write.new, write.page, write.result, write.note = unpack(ARGV, 5 * index - 1, 5 * index + 3)
     if (call('LINDEX', write.key, 0) or '') ~= write.old then return false end
     -- A game that was restored, or stored by an earlier release, has no entry yet. But it has its room.
     local entry = entry_of(write.name)
@@ -223,4 +225,9 @@ local function count()
   return {call('ZCARD', EXPIRIES), sum('#all')}
 end
 
-return ({save = save, drop = drop, claim = claim, count = count})[ARGV[1]]()
+local function notes()
+  local names = names_under(PARTS, ARGV[3], -1)
+  return #names > 0 and call('HMGET', NOTES, unpack(names)) or {}
+end
+
+return ({save = save, drop = drop, claim = claim, count = count, notes = notes})[ARGV[1]]()

@@ -22,7 +22,7 @@ from minewright.schemas.games import RESULTS_AT_ONCE
 
 _PREFIX = "minewright:games:v1:"
 GAME, DUE, CHANGES, RESULTS = (_PREFIX + name for name in ("game:", "due", "changes", "results"))
-_LEDGER = [f"{_PREFIX}ledger:{name}" for name in ("entries", "order", "parts", "clients", "expiries")]
+_LEDGER = [f"{_PREFIX}ledger:{name}" for name in ("entries", "order", "parts", "clients", "expiries", "notes")]
 _KEYS = [key.encode() for key in (*_LEDGER, DUE, CHANGES, RESULTS)]
 _EARLIER_LEDGERS = (_PREFIX + "expiries", _PREFIX + "slots")
 _SCRIPT = files(__package__).joinpath("redis_store.lua").read_text("utf-8")
@@ -41,8 +41,9 @@ class RedisStore:
         record: bytes | None = await self._read("LINDEX", GAME + name, 0)
         return record
 
-    async def load_many(self, names: list[str]) -> list[bytes | None]:
-        return await self._send([("LINDEX", GAME + name, 0) for name in names], writes=False)
+    async def notes(self, race: str) -> list[bytes]:
+        (notes,) = await self._run_script([_call([], "notes", 0, race)], writes=False)
+        return [note for note in notes if note]
 
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         pages: list[bytes] = await self._read("LRANGE", GAME + name, 1 + first, -1)
@@ -52,8 +53,8 @@ class RedisStore:
         if store.adds_kept_game(writes):
             await self._check_durable()
         # One argument of JSON costs less than many small ones. It cannot hold bytes.
-        terms = msgspec.json.encode((self._limits(), [_terms(write) for write in writes]))
-        contents = [part or b"" for each in writes for part in (each.old, each.new, each.page, each.result)]
+        terms = msgspec.json.encode((self._limits(writes), [_terms(write) for write in writes]))
+        contents = [part or b"" for each in writes for part in _contents(each)]
         answer = await self._save(*_call([GAME + write.name for write in writes], "save", now, terms, *contents))
         if isinstance(answer, bytes):
             self._full.refused()
@@ -85,10 +86,10 @@ class RedisStore:
     def close(self) -> None:
         """The connection is the backend's."""
 
-    def _limits(self) -> dict[str, int]:
+    def _limits(self, writes: list[Write]) -> dict[str, int]:
         return {
             "slots": self.max_slots,
-            "kept_slots": store.most_kept(self.max_slots),
+            "kept_slots": store.most_kept(self.max_slots, writes),
             "changes": store.CHANGES_KEPT,
             "results": store.results_kept(self.max_slots),
             "result_seconds": store.RESULT_SECONDS,
@@ -111,17 +112,17 @@ class RedisStore:
             for _, holder in dropped:
                 self._full.dropped(holder.decode() == FINISHED)
             names = [name.decode() for name, _ in dropped]
-            terms = msgspec.json.encode((self._limits(), names))
+            terms = msgspec.json.encode((self._limits([]), names))
             await self._run_script([_call([GAME + name for name in names], "drop", 0, terms)])
         return answers
 
-    async def _run_script(self, calls: list[Command]) -> list[Any]:
+    async def _run_script(self, calls: list[Command], writes: bool = True) -> list[Any]:
         """A call that is run twice finds that its record has changed, and does nothing."""
         commands: list[Command] = [("EVALSHA", _SCRIPT_SHA, *call) for call in calls]
         try:
-            return await self._send(commands)
+            return await self._send(commands, writes)
         except NoScriptError:
-            return await self._send([("EVAL", _SCRIPT, *call) for call in calls])
+            return await self._send([("EVAL", _SCRIPT, *call) for call in calls], writes)
 
     async def _send(self, commands: list[Command], writes: bool = True) -> list[Any]:
         with _reaching_redis():
@@ -130,6 +131,10 @@ class RedisStore:
 
 def _call(own_keys: Sequence[str], *arguments: str | bytes | float) -> Command:
     return len(_KEYS) + len(own_keys), *_KEYS, *own_keys, *arguments
+
+
+def _contents(write: Write) -> tuple[bytes | None, ...]:
+    return write.old, write.new, write.page, write.result, write.note
 
 
 def _terms(write: Write) -> dict[str, str | float]:

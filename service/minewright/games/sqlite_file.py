@@ -31,7 +31,9 @@ CREATE TRIGGER IF NOT EXISTS entry_removed AFTER DELETE ON entries BEGIN
     UPDATE holders SET games = games - 1, slots = slots - old.slots WHERE holder IN (old.holder, '');
     DELETE FROM holders WHERE holder = old.holder AND games = 0;
 END;
-CREATE TABLE IF NOT EXISTS parts (name TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, race TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS parts (
+    name TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, race TEXT, note BLOB
+) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS parts_by_race ON parts (race);
 
 -- Earlier releases did not list a race's games in `parts`. Each is listed once it has been read and written again.

@@ -47,8 +47,9 @@ class SqliteStore:
     async def load(self, name: str) -> bytes | None:
         return await self._run(lambda database: _record(database, name))
 
-    async def load_many(self, names: list[str]) -> list[bytes | None]:
-        return await self._run(lambda database: [_record(database, name) for name in names])
+    async def notes(self, race: str) -> list[bytes]:
+        query = "SELECT note FROM parts WHERE race = ? AND length(note)"
+        return await self._run(lambda database: [note for (note,) in database.execute(query, [race])])
 
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         query = "SELECT page FROM pages WHERE name = ? ORDER BY number LIMIT -1 OFFSET ?"
@@ -146,14 +147,13 @@ def _make_room(database: Database, writes: list[Write], now: float, max_slots: i
     database.execute(_FORGET_EXPIRED, [now])
     # After the limit is lowered, the store shrinks as games expire, and not all in one step.
     most = max(max_slots, _held_by(database)[1])
-    limit = store.most_kept(max_slots) if store.adds_kept_game(writes) else max_slots
     # What is being written cannot make way, nor can a seat's own race. So their entries are set aside.
     names = {write.name for write in writes}
     others = {write.part_of for write in writes} - names
     races = [entry for name in others for entry in database.execute("SELECT * FROM entries WHERE name = ?", [name])]
     database.executemany("DELETE FROM entries WHERE name = ?", [[name] for name in names | others])
     wanted = sum(write.slots for write in writes) + sum(slots for _, slots, *_ in races)
-    if (lacking := _held_by(database, KEPT)[1] + wanted - limit) > 0:
+    if (lacking := _held_by(database, KEPT)[1] + wanted - store.most_kept(max_slots, writes)) > 0:
         raise Full(_room_at(database, lacking, now))
     dropped = []
     while _held_by(database)[1] + wanted > most:
@@ -182,7 +182,7 @@ def _store(database: Database, write: Write) -> None:
         database.execute("DELETE FROM entries WHERE name = ?", [name])
         database.execute(_ADD_ENTRY, [name, write.slots, write.holder, write.age, write.due])
     if write.part_of:
-        database.execute("INSERT OR IGNORE INTO parts VALUES (?, ?)", [name, write.part_of])
+        database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", [name, write.part_of, write.note])
     if write.page:
         database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [name, write.page])
     _announce(database, name)

@@ -28,7 +28,8 @@ class Write(NamedTuple):
     due: float = 0  # when to look at it again, though no one asks; 0 for never
     page: bytes = b""  # to add to its pages
     result: bytes = b""  # to add to the results
-    part_of: str = ""  # the name of a seat's race. The same in every write of a game
+    part_of: str = ""  # the name of a seat's race
+    note: bytes = b""  # replaces what a seat tells its race. A backup leaves it out
 
 
 class Full(Exception):
@@ -47,8 +48,8 @@ class Store(Protocol):
     async def load(self, name: str) -> bytes | None:
         """The game's record. One that has expired may linger."""
 
-    async def load_many(self, names: list[str]) -> list[bytes | None]:
-        """As `load`, in one trip."""
+    async def notes(self, race: str) -> list[bytes]:
+        """Those of the race's games that have one, in any order."""
 
     async def pages(self, name: str, first: int = 0) -> list[bytes]:
         """The game's pages, in the order in which they were saved."""
@@ -74,13 +75,14 @@ class Store(Protocol):
     def close(self) -> None: ...
 
 
-def most_kept(max_slots: int) -> int:
-    """The slots up to which new KEPT games are taken."""
-    return max_slots - max_slots // 10
+def most_kept(max_slots: int, writes: list[Write]) -> int:
+    """The slots that these writes and the KEPT games may take together."""
+    return max_slots - max_slots // 10 if adds_kept_game(writes) else max_slots
 
 
 def adds_kept_game(writes: list[Write]) -> bool:
-    return any(write.old is None and write.new and write.holder == KEPT for write in writes)
+    """Moving one to another name does not."""
+    return all(write.new for write in writes) and any(write.old is None and write.holder == KEPT for write in writes)
 
 
 def results_kept(max_slots: int) -> int:

@@ -56,7 +56,7 @@ async def send_confirmed(connection: AbstractConnection, commands: Sequence[Comm
     if noted:
         awaited = msgspec.json.decode(noted, type=Note).replicas
         # WAIT goes by this connection's last write. PEXPIRE is one that a full Redis takes too.
-        waiting = [("PEXPIRE", NOTE, _NOTE_MILLISECONDS), ("WAIT", awaited, _WAIT_MILLISECONDS)]
+        waiting: list[Command] = [("PEXPIRE", NOTE, _NOTE_MILLISECONDS), ("WAIT", awaited, _WAIT_MILLISECONDS)]
         if _checked(await send(connection, waiting))[-1] < awaited:
             raise ReplicaBehind
     return replies
