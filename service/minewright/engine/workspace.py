@@ -11,6 +11,7 @@ from minewright.engine.kernels import layouts
 from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, SIDE, Field
 from minewright.engine.kernels.records import Box, allocate
 from minewright.engine.kernels.tables import ShapedField, link_cells
+from minewright.engine.kernels.tilings import HEX, SQUARE, TRIANGLE
 from minewright.engine.kernels.writing import MAX_CELL_BYTES, ROW_SEPARATOR, write_board
 from minewright.engine.making.kernels.search import NO_MAX_BBBV
 from minewright.engine.measuring.kernels.zini import ZiniGame
@@ -21,6 +22,7 @@ from minewright.engine.shape import MAX_NEIGHBOURS, Geometry, Shape, geometry
 from minewright.engine.spec import TIERS, Logic, Spec
 
 TIER_CODES: dict[Logic | None, int] = {None: ANY_LOGIC} | {tier: SINGLE + rank for rank, tier in enumerate(TIERS)}
+_TILING_CODES = {"square": SQUARE, "hex": HEX, "triangle": TRIANGLE}
 _NODES_KEPT = 200_000  # about 4 MB
 
 
@@ -49,7 +51,7 @@ class Workspace:
         self.field, table = self.record(ShapedField), geometry(shape, width, height)
         if table is not self._linked:
             self._linked = None  # in case of an interrupt
-            link_cells(self.field, width, height, table.table, table.is_cell)
+            link_cells(self.field, width, height, _TILING_CODES[shape.tiling], table.table, table.is_cell)
             self._linked = table
 
     def take_spec(self, spec: Spec) -> None:

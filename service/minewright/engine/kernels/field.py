@@ -44,8 +44,7 @@ class Field:
     mines: Plane
     covered_safe: Plane  # not yet proven, and in truth safe
     covered_mines: Plane  # not yet proven, and in truth a mine
-    saved_safe: Plane  # the two above, at a checkpoint
-    saved_mines: Plane
+    saved: Plane  # not yet proven, at a checkpoint
     hidden: Plane  # a puzzle's cells that never show a number
     unproven: Plane
     blanks: Plane
@@ -75,6 +74,7 @@ class Field:
 
     width: int
     height: int
+    tiling: int
     mine_total: int
     total_unknown: int  # 1 in a puzzle that does not give it
     click: int  # a cell, or NO_CELL
@@ -140,14 +140,13 @@ def flip(plane: Array, cell: int) -> None:
 
 
 @inline
-def remove(plane: Array, cell: int) -> None:
-    plane[word_of(cell)] &= ~(1 << (cell & (TILE_COLS - 1)))
+def include(plane: Array, cell: int) -> None:
+    plane[word_of(cell)] |= 1 << (cell & (TILE_COLS - 1))
 
 
 @inline
-def has_at(field: Field, plane: Array, row: int, col: int) -> int:
-    """Like `has`, for a place that may be off the board."""
-    return has(plane, row * SIDE + col) if 0 <= row < field.height and 0 <= col < field.width else 0
+def remove(plane: Array, cell: int) -> None:
+    plane[word_of(cell)] &= ~(1 << (cell & (TILE_COLS - 1)))
 
 
 @inline

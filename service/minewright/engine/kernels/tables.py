@@ -40,6 +40,7 @@ from minewright.engine.kernels.tile import (
     store,
     store_as_is,
 )
+from minewright.engine.kernels.tilings import around_on
 from minewright.engine.kernels.windows import wake
 
 NO_LINK = -1
@@ -54,6 +55,7 @@ class ShapedField(Field):
     next_link: Annotated[Array, np.int32, _MAX_LINKS]
     link_window: Annotated[Array, np.uint8, _MAX_LINKS]
     outward: Plane  # the cells with further links
+    regular: Plane  # the cells whose first link is just what `around_on` gives, so that they need no look at it
 
     awake: Plane  # cells around which something has changed
     stuck: Plane  # numbers that prove nothing alone, and have not been tried in pairs since they changed
@@ -66,12 +68,12 @@ class ShapedField(Field):
 
 
 @entry
-def link_cells(fields: Box, width: int, height: int, table: Array, is_cell: Array) -> None:
+def link_cells(fields: Box, width: int, height: int, tiling: int, table: Array, is_cell: Array) -> None:
     """Take a shape, as a `Geometry` holds it."""
     field: ShapedField = fields[0]
     lay_out_tiles(field, width, height)
     clear(field, field.outward)
-    free_link, field.windows = MAX_CELLS, field.tiles
+    free_link, field.windows, field.tiling = MAX_CELLS, field.tiles, tiling
     for window in range(field.windows):
         field.linked_windows[window] = 0
     for index in range(width * height):
@@ -89,7 +91,19 @@ def link_cells(fields: Box, width: int, height: int, table: Array, is_cell: Arra
         start = field.tile_start[window]
         field.window_top[window], field.window_left[window] = start % SIDE, start // SIDE * TILE_COLS
         store(field.inner, window * TILE_ROWS, load(field.cells, start))
+        put(field, field.regular, window, _find_regular(field, window))
     select_near(field, field.cells, field.choices, True, field.rim)
+
+
+@kernel
+def _find_regular(field: ShapedField, window: int) -> Tile:
+    cells, found = tile_of(field, field.cells, window), repeat(0)
+    for place in places(cells):
+        row, col = place // TILE_COLS, place % TILE_COLS
+        cell = rectangle(row, row + 1, col, col + 1)
+        if not has_cells(around_on(field.tiling, cell) & cells ^ near(field, first_mark(field, window) + place)):
+            found |= cell
+    return found
 
 
 @inline
@@ -184,8 +198,9 @@ def touches(field: ShapedField, plane: Array, mark: int) -> bool:
 @inline
 def around_in(field: ShapedField, window: int, cells: Tile, beyond: Array, waking: bool) -> Tile:
     """The cells and their neighbours in the window. Their neighbours in other windows are added to `beyond`."""
-    found, first = repeat(0), first_mark(field, window)
-    for place in places(cells):
+    regular, first = tile_of(field, field.regular, window), first_mark(field, window)
+    found = around_on(field.tiling, cells & regular) & tile_of(field, field.cells, window)
+    for place in places(cells & ~regular):
         found |= near(field, first + place)
     if has_cells(cells & tile_of(field, field.outward, window)):
         _pass_on(field, window, cells, beyond, waking)

@@ -115,10 +115,16 @@ def list_around(field: Field, cell: int) -> int:
 
 @inline
 def wake(field: Field, window: int) -> None:
-    if not field.queued[window]:
-        field.queued[window] = 1
-        field.queue[field.queue_tail % MAX_WINDOWS] = window
-        field.queue_tail += 1
+    _wake_if(field, window, True)
+
+
+@inline
+def _wake_if(field: Field, window: int, wanted: bool) -> None:
+    """With no branch, as one would often be mispredicted. A window that is not wanted need not exist."""
+    slot = window % MAX_WINDOWS
+    field.queue[field.queue_tail % MAX_WINDOWS] = window
+    field.queue_tail += wanted & (1 - field.queued[slot])
+    field.queued[slot] |= wanted
 
 
 @inline
@@ -158,9 +164,6 @@ def wake_neighbours(field: Field, window: int, changed: Tile) -> None:
         offset = (across - start) * STRIDE_ACROSS
         rows = used_rows(changed & rectangle(0, TILE_ROWS, offset, offset + TILE_COLS))
         level = top * field.windows_across + across
-        if rows and across != start:
-            wake(field, level)
-        if rows % (1 << OVERLAP) and top > 0:
-            wake(field, level - field.windows_across)
-        if rows >> STRIDE_DOWN and top + 1 < field.windows_down:
-            wake(field, level + field.windows_across)
+        _wake_if(field, level, (rows != 0) & (across != start))
+        _wake_if(field, level - field.windows_across, (rows % (1 << OVERLAP) != 0) & (top > 0))
+        _wake_if(field, level + field.windows_across, (rows >> STRIDE_DOWN != 0) & (top + 1 < field.windows_down))

@@ -8,21 +8,11 @@ the board with their cells held unproven; that game is valid whatever they hold,
 """
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.field import (
-    SIDE,
-    Field,
-    clear,
-    count,
-    flip,
-    has,
-    has_at,
-    list_cells,
-    subtract,
-    unite,
-)
+from minewright.engine.kernels.field import SIDE, Field, clear, copy, count, flip, has, include, list_cells
 from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.tile import TILE_COLS, load, rectangle, store
 from minewright.engine.making.kernels.draws import MIX_STAGE, below, start_stream
-from minewright.engine.making.kernels.resume import note_blocks, save_checkpoint, still_solvable, wake_blocks
+from minewright.engine.making.kernels.resume import cover, note_blocks, save_checkpoint, still_solvable, wake_blocks
 from minewright.engine.reasoning.kernels.deduce import start_game
 from minewright.engine.reasoning.kernels.tiers import OVERLAP
 
@@ -30,7 +20,7 @@ BLOCK_SIDE = 8
 MOVES_PER_ROUND = 48
 _FEWEST_MOVES = 6
 _CHEAP_REPLAY = 600  # cells
-_MOVES_PER_CHECKPOINT = 6  # unlike the figures above, this changes no board
+_MOVES_PER_CHECKPOINT = 8  # unlike the figures above, this changes no board
 
 
 @entry
@@ -52,10 +42,10 @@ def _mix_round(field: Field, tier: int) -> None:
     field.steps += cells // 2
     if mines == 0 or mines == cells:
         return
-    note_blocks(field, cells)
+    note_blocks(field)
     start_game(field)
     save_checkpoint(field, field.choices, tier)
-    unite(field, field.saved_safe, field.saved_mines, field.unproven)
+    copy(field, field.saved, field.unproven)
     # Where the blocks hold up much of a large board, each move must replay all that, so the round makes fewer.
     # The checkpoint does not depend on what the blocks hold, so this favours no layout.
     moves = min(MOVES_PER_ROUND, max(_FEWEST_MOVES, MOVES_PER_ROUND * _CHEAP_REPLAY // count(field, field.unproven)))
@@ -84,11 +74,9 @@ def _look_ahead(field: Field, moves: int, mines: int, cells: int, tier: int) -> 
     draws = field.draws
     for _ in range(moves):
         for place in _draw_move(field, mines, cells):
-            if not has(field.choices, field.pool[place]):
-                flip(field.choices, field.pool[place])
+            include(field.choices, field.pool[place])
     field.draws = draws
-    subtract(field, field.unproven, field.mines, field.covered_safe)
-    subtract(field, field.unproven, field.covered_safe, field.covered_mines)
+    cover(field, field.unproven)
     wake_blocks(field)
     save_checkpoint(field, field.choices, tier)
 
@@ -100,10 +88,11 @@ def _choose_blocks(field: Field) -> int:
     for _ in range(2):
         top = below(field, field.height + BLOCK_SIDE - 1) - BLOCK_SIDE + 1
         start = below(field, field.width + BLOCK_SIDE - 1) - BLOCK_SIDE + 1
-        for row in range(top, top + BLOCK_SIDE):
-            for col in range(start, start + BLOCK_SIDE):
-                if has_at(field, field.allowed, row, col) and not has_at(field, field.choices, row, col):
-                    flip(field.choices, row * SIDE + col)
+        for tile in range(field.tiles):
+            word = field.tile_start[tile]
+            row, col = top - word % SIDE, start - word // SIDE * TILE_COLS
+            block = rectangle(row, row + BLOCK_SIDE, col, col + BLOCK_SIDE) & load(field.allowed, word)
+            store(field.choices, word, load(field.choices, word) | block)
     return list_cells(field, field.choices)
 
 
@@ -111,15 +100,15 @@ def _choose_blocks(field: Field) -> int:
 def _put_mines_first(field: Field, cells: int) -> int:
     mines = 0
     for index in range(cells):
-        if has(field.mines, field.pool[index]):
-            field.pool[index], field.pool[mines] = field.pool[mines], field.pool[index]
-            mines += 1
+        # A free cell changes places with itself. A branch here would often be mispredicted.
+        is_mine = has(field.mines, field.pool[index])
+        place = index - is_mine * (index - mines)
+        field.pool[index], field.pool[place] = field.pool[place], field.pool[index]
+        mines += is_mine
     return mines
 
 
 @inline
 def _swap(field: Field, mine: int, free: int) -> None:
-    for cell in (mine, free):
-        flip(field.mines, cell)
-        flip(field.saved_safe, cell)
-        flip(field.saved_mines, cell)
+    flip(field.mines, mine)
+    flip(field.mines, free)

@@ -11,7 +11,8 @@ from minewright.engine.kernels.records import Box
 from minewright.engine.kernels.touching import select_near, wake_at
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import REPAIR_STAGE, pick, start_stream
-from minewright.engine.reasoning.kernels.deduce import cleared, deduce, mark_numbers, start_game
+from minewright.engine.reasoning.kernels.deduce import cleared, mark_numbers, start_game
+from minewright.engine.reasoning.kernels.quick import deduce_quickly
 from minewright.engine.reasoning.kernels.tiers import ANY_LOGIC, OVERLAP
 
 _FAIR_SAMPLE = 16
@@ -51,7 +52,7 @@ def _repair_pass(field: Field) -> int:
     """Play from the first click, swapping two cells at each stall. Returns the swaps."""
     tier = min(field.logic, OVERLAP)
     start_game(field)
-    deduce(field, tier)
+    deduce_quickly(field, tier)
     swaps = 0
     while swaps < min(_swaps_per_pass(field), field.width * field.height) and not cleared(field):
         stuck, partner = _pick_stuck_cell(field), _pick_partner(field)
@@ -61,7 +62,7 @@ def _repair_pass(field: Field) -> int:
         if has(field.mines, stuck) != has(field.mines, partner):
             _change(field, stuck)
             _change(field, partner)
-            deduce(field, tier)
+            deduce_quickly(field, tier)
         swaps += 1
         field.steps += 3 * field.windows
     return swaps

@@ -1,17 +1,16 @@
 """Whether a board is still solvable after a move, found by resuming its game from a checkpoint."""
 
 from minewright.engine.kernels.compiling import inline, kernel
-from minewright.engine.kernels.field import Field, copy, has, subtract, unite
+from minewright.engine.kernels.field import Field, copy, has, unite
 from minewright.engine.kernels.forms import by_shape, never
 from minewright.engine.kernels.records import Array
 from minewright.engine.kernels.tables import ShapedField, wake_around
-from minewright.engine.kernels.tile import Tile, around, has_cells, repeat
+from minewright.engine.kernels.tile import Tile, has_cells, load, store
 from minewright.engine.kernels.touching import forget_work, list_around, wake_at
-from minewright.engine.kernels.windows import any_awake, inner, next_awake, square, view, wake
+from minewright.engine.kernels.windows import any_awake, next_awake, square, view, wake
 from minewright.engine.reasoning.kernels import table_rules
-from minewright.engine.reasoning.kernels.deduce import cleared, has_coin_toss_in, mark_proven
-from minewright.engine.reasoning.kernels.rules import proven_alone, proven_apart, proven_side_by_side
-from minewright.engine.reasoning.kernels.tiers import OVERLAP, SUBSET
+from minewright.engine.reasoning.kernels.deduce import cleared, has_coin_toss_in
+from minewright.engine.reasoning.kernels.quick import deduce_quickly, deduce_until
 
 
 @kernel
@@ -20,10 +19,18 @@ def save_checkpoint(field: Field, held: Array, tier: int) -> None:
     # A cell marked as both safe and a mine stops every rule that would prove it.
     unite(field, field.covered_safe, held, field.covered_safe)
     unite(field, field.covered_mines, held, field.covered_mines)
-    while any_awake(field):
-        _deduce_until(field, next_awake(field), tier, repeat(0))
-    subtract(field, field.covered_safe, field.mines, field.saved_safe)
-    subtract(field, field.covered_mines, field.saved_safe, field.saved_mines)
+    deduce_quickly(field, tier)
+    unite(field, field.covered_safe, field.covered_mines, field.saved)
+
+
+@inline
+def cover(field: Field, cells: Array) -> None:
+    """Go back to a game in which just these cells are unproven."""
+    for tile in range(field.tiles):
+        start = field.tile_start[tile]
+        covered, mines = load(cells, start), load(field.mines, start)
+        store(field.covered_safe, start, covered & ~mines)
+        store(field.covered_mines, start, covered & mines)
 
 
 @kernel
@@ -36,50 +43,25 @@ def still_solvable(field: Field, old_mine: int, new_mine: int, tier: int) -> boo
     if _blocks_need_a_guess(field):
         return False
     forget_work(field)
-    copy(field, field.saved_safe, field.covered_safe)
-    copy(field, field.saved_mines, field.covered_mines)
+    cover(field, field.saved)
     wake_at(field, old_mine)
     wake_at(field, new_mine)
-    _wake_held(field)
-    past_the_change = False
+    # Mostly the cells near the move are enough. The other held cells are played only if they are not.
+    if _gets_past_the_change(field, old_mine, new_mine, tier):
+        return True
+    _wake_other_held(field)
+    return _gets_past_the_change(field, old_mine, new_mine, tier) or cleared(field)
+
+
+@kernel
+def _gets_past_the_change(field: Field, old_mine: int, new_mine: int, tier: int) -> bool:
+    past = False
     while any_awake(field):
         window = next_awake(field)
-        awaited = _changed_cells(field, window, old_mine, new_mine)
-        if not past_the_change and _deduce_until(field, window, tier, awaited):
-            past_the_change = not has(field.covered_safe, old_mine) and _all_proven_around(field, new_mine)
+        if not past and deduce_until(field, window, tier, _changed_cells(field, window, old_mine, new_mine)):
+            past = not has(field.covered_safe, old_mine) and _all_proven_around(field, new_mine)
             wake(field, window)
-    return past_the_change or cleared(field)
-
-
-@inline
-def _deduce_in_tile_until(field: Field, window: int, tier: int, awaited: Tile) -> bool:
-    """Like `deduce_in_window`, but stops and says so on proving the last of the `awaited` cells."""
-    safe, mines = view(field, field.covered_safe, window), view(field, field.covered_mines, window)
-    if not has_cells(safe | mines):
-        return False
-    not_mines = inner(field, window) & ~view(field, field.mines, window)
-    overlap, covered = repeat(-1 if tier >= OVERLAP else 0), safe | mines
-    waiting, reached, steps = has_cells(awaited & covered), False, 2
-    while not reached:
-        steps += 1
-        numbers = not_mines & ~safe
-        proven = proven_alone(numbers, safe, mines) & (safe | mines)
-        if not has_cells(proven):
-            if tier < SUBSET or not has_cells(around(mines) & numbers):
-                break
-            proven = proven_side_by_side(numbers, safe, mines, overlap) & (safe | mines)
-            if not has_cells(proven):
-                steps += 6
-                proven = proven_apart(numbers, safe, mines, overlap) & (safe | mines)
-                if not has_cells(proven):
-                    break
-        safe &= ~proven
-        mines &= ~proven
-        reached = waiting and not has_cells(awaited & (safe | mines))
-    if has_cells(covered & ~(safe | mines)):
-        mark_proven(field, window, covered & ~(safe | mines))
-    field.steps += steps
-    return reached
+    return past
 
 
 @inline
@@ -98,19 +80,24 @@ def _changed_in_tile(field: Field, window: int, old_mine: int, new_mine: int) ->
 
 
 @inline
-def _note_block_windows(field: Field, cells: int) -> None:
-    for index in range(cells):
-        wake_at(field, field.pool[index])
+def _note_block_windows(field: Field) -> None:
     field.block_windows = 0
-    while any_awake(field):
-        field.block_window[field.block_windows] = next_awake(field)
-        field.block_windows += 1
+    for window in range(field.windows):
+        field.block_window[field.block_windows] = window
+        field.block_windows += has_cells(view(field, field.choices, window))
 
 
 @inline
 def _wake_block_windows(field: Field) -> None:
     for index in range(field.block_windows):
         wake(field, field.block_window[index])
+
+
+@inline
+def _wake_other_windows(field: Field) -> None:
+    """A lone window has been played to its end already."""
+    if field.block_windows > 1:
+        _wake_block_windows(field)
 
 
 @inline
@@ -122,7 +109,7 @@ def _has_coin_toss_in_blocks(field: Field) -> bool:
 
 
 @inline
-def _note_block_cells(field: ShapedField, cells: int) -> None:
+def _note_block_cells(field: ShapedField) -> None:
     copy(field, field.choices, field.blocks)
 
 
@@ -140,7 +127,6 @@ def _wake_held_cells(field: ShapedField) -> None:
 # Tiles look at whole windows. A table looks at single numbers, so it wakes only those around the held cells.
 note_blocks = by_shape(_note_block_windows, _note_block_cells)
 wake_blocks = by_shape(_wake_block_windows, _wake_block_cells)
-_wake_held = by_shape(_wake_block_windows, _wake_held_cells)
+_wake_other_held = by_shape(_wake_other_windows, _wake_held_cells)
 _blocks_need_a_guess = by_shape(_has_coin_toss_in_blocks, never)
 _changed_cells = by_shape(_changed_in_tile, table_rules.changed_cells)
-_deduce_until = by_shape(_deduce_in_tile_until, table_rules.deduce_until)

@@ -16,6 +16,30 @@ def proven_alone(numbers: Tile, safe: Tile, mines: Tile) -> Tile:
 
 
 @inline
+def proven_along_rows(numbers: Tile, safe: Tile, mines: Tile, pairing: Tile) -> Tile:
+    """The `single` rule, and `subset` for two numbers in a row, which then costs little more.
+
+    Each of the two has a strip of three cells to itself. If one strip is all proven, the other number's strip is proven
+    too, unless it holds both kinds. `pairing` is where such pairs may be used.
+    """
+    safe_strips, mine_strips = taller(safe), taller(mines)
+    unproven, pairs = safe_strips | mine_strips, numbers & right(numbers, 1) & pairing
+    beyond = right(pairs, 1) & ~right(unproven, 3) | left(pairs, 2) & ~left(unproven, 3)
+    alone = numbers & ~(wider(safe_strips) & wider(mine_strips))
+    return taller(wider(alone) | beyond & ~(safe_strips & mine_strips))
+
+
+@inline
+def proven_along_columns(numbers: Tile, safe: Tile, mines: Tile, pairing: Tile) -> Tile:
+    """`proven_along_rows`, turned by a right angle."""
+    safe_strips, mine_strips = wider(safe), wider(mines)
+    unproven, pairs = safe_strips | mine_strips, numbers & down(numbers) & pairing
+    beyond = down(pairs) & ~down(down(down(unproven))) | up(up(pairs)) & ~up(up(up(unproven)))
+    alone = numbers & ~(taller(safe_strips) & taller(mine_strips))
+    return wider(taller(alone) | beyond & ~(safe_strips & mine_strips))
+
+
+@inline
 def _own_cells(numbers: Tile, rows: int, cols: int) -> Tile:
     """The cells that a number sees, and that its partner `rows` down and `cols` to the right does not."""
     found = repeat(0)

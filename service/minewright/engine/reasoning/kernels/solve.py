@@ -18,6 +18,7 @@ from minewright.engine.reasoning.kernels.frontier import (
     begin,
     find_unknown,
 )
+from minewright.engine.reasoning.kernels.quick import deduce_quickly
 from minewright.engine.reasoning.kernels.tiers import EXACT, GUESS, UNDECIDED
 from minewright.engine.reasoning.kernels.weigh import count_with_total
 
@@ -38,7 +39,10 @@ def grade(field: Field, counter: LayoutCounter, lowest: int, highest: int, budge
     for tier in range(lowest, highest + 1):
         if tier > lowest:
             wake_all(field)
-        deduce(field, tier)
+        if highest < EXACT:
+            deduce_quickly(field, tier)
+        else:
+            deduce(field, tier)
         if cleared(field):
             return tier
     if highest < EXACT:

@@ -23,6 +23,7 @@ from minewright.engine.kernels.tables import (
     touches,
 )
 from minewright.engine.kernels.tile import TILE_COLS, Tile, has_cells, places, repeat, take_marks
+from minewright.engine.kernels.tilings import around_on
 from minewright.engine.kernels.windows import square, wake
 from minewright.engine.reasoning.kernels.tiers import OVERLAP, SUBSET
 
@@ -82,6 +83,19 @@ def _take_proven(field: ShapedField, window: int) -> Tile:
 def _prove_alone(field: ShapedField, window: int, numbers: Tile) -> Tile:
     """The `single` rule. Returns the numbers that it has used up."""
     safe, mines = tile_of(field, field.covered_safe, window), tile_of(field, field.covered_mines, window)
+    regular = numbers & tile_of(field, field.regular, window) & ~tile_of(field, field.outward, window)
+    stuck = regular & around_on(field.tiling, safe) & around_on(field.tiling, mines)
+    put(field, field.proven, window, around_on(field.tiling, regular & ~stuck))
+    if has_cells(numbers & ~regular):
+        stuck |= _prove_one_by_one(field, window, numbers & ~regular)
+    put(field, field.stuck, window, tile_of(field, field.stuck, window) & ~numbers | stuck)
+    return numbers & ~stuck
+
+
+@inline
+def _prove_one_by_one(field: ShapedField, window: int, numbers: Tile) -> Tile:
+    """The `single` rule by way of the links. Returns the numbers that are stuck."""
+    safe, mines = tile_of(field, field.covered_safe, window), tile_of(field, field.covered_mines, window)
     first, outward, proven = first_mark(field, window), tile_of(field, field.outward, window), repeat(0)
     for place in places(numbers & ~outward):
         cells = near(field, first + place)
@@ -93,9 +107,8 @@ def _prove_alone(field: ShapedField, window: int, numbers: Tile) -> Tile:
         field.marks[place] = touches(field, field.covered_safe, mark) & touches(field, field.covered_mines, mark)
         field.steps += 1
     stuck = take_marks(field.marks, 0)
-    put(field, field.stuck, window, tile_of(field, field.stuck, window) & ~numbers | stuck)
-    put(field, field.proven, window, proven | around_in(field, window, numbers & outward & ~stuck, field.proven, True))
-    return numbers & ~stuck
+    add(field, field.proven, window, proven | around_in(field, window, numbers & outward & ~stuck, field.proven, True))
+    return stuck
 
 
 @kernel
