@@ -18,7 +18,7 @@ test: .venv/.test
 	$(BIN)/pytest $(IN_PARALLEL) tests/engine tests/service
 
 test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrades and other people's clients
-	$(BIN)/pytest tests/browser tests/system
+	$(BIN)/pytest $(IN_PARALLEL) tests/browser tests/system
 
 test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
 	$(WITH_BOUNDS) $(COMPILE)
@@ -32,6 +32,7 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	"$$($(BIN)/python -m tests.servers.programs biome)" lint --error-on-warnings
 
 bench: .venv/.test  ## Race the peers
 	$(BIN)/python -m benchmarks.bench

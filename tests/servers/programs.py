@@ -5,9 +5,12 @@ import shutil
 import sys
 from pathlib import Path
 
+from filelock import FileLock
+
 TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 # The conda-forge package of each program.
 _PACKAGES = {
+    "biome": "biome 2.4.10",  # a newer one may have more rules
     "redis-server": "redis-server >=7",
     "docker-compose": "docker-compose",
     "kubectl": "kubernetes-client",
@@ -21,9 +24,10 @@ def redis_server() -> str:
 
 def from_conda_forge(program: str) -> str:
     path = TOOLS / program / "bin" / program
-    if not path.exists():
-        print(f"Installing {program} from conda-forge into {TOOLS.name}/", file=sys.stderr)
-        asyncio.run(_install(_PACKAGES[program], TOOLS / program))
+    with FileLock(TOOLS / f"{program}.lock"):  # tests run side by side
+        if not path.exists():
+            print(f"Installing {program} from conda-forge into {TOOLS.name}/", file=sys.stderr)
+            asyncio.run(_install(_PACKAGES[program], TOOLS / program))
     return str(path)
 
 
@@ -32,3 +36,7 @@ async def _install(package: str, prefix: Path) -> None:
 
     records = await solve(["conda-forge"], [package], virtual_packages=VirtualPackage.detect())
     await install(records, target_prefix=prefix, show_progress=False)
+
+
+if __name__ == "__main__":
+    print(from_conda_forge(sys.argv[1]))
