@@ -14,11 +14,10 @@ from msgspec import Meta, Struct
 from minewright.engine.errors import InvalidRequest, quoted
 
 PREFIX = "MINEWRIGHT_"
-DEVELOPMENT_SECRET = "minewright-development"  # past daily boards of servers without a secret depend on it
 _READ_ELSEWHERE = ("cache_dir",)
 # What Kubernetes sets for each Service whose name begins with minewright.
 _SERVICE_LINK = re.compile(r"_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_(TCP|UDP)\w*)$")
-_SAFE_LENGTH = 16
+SAFE_LENGTH = 16  # of a key or a secret
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
 _KEY = re.compile(r"[!-~]+")
@@ -130,8 +129,8 @@ def read_settings(environment: Mapping[str, str], **flags: object) -> Settings:
     return settings
 
 
-def doubts(settings: Settings, environment: Mapping[str, str]) -> list[str]:
-    """Warnings about settings that are allowed, but unlikely to be meant. None gives a value away."""
+def doubts(environment: Mapping[str, str]) -> list[str]:
+    """Warnings about variables that are no settings. None gives a value away."""
     found = []
     for variable in sorted(environment):
         name = variable.removeprefix(PREFIX).lower()
@@ -139,16 +138,6 @@ def doubts(settings: Settings, environment: Mapping[str, str]) -> list[str]:
             near = difflib.get_close_matches(name, _NAMES, 1)
             advice = f": did you mean {PREFIX}{near[0].upper()}?" if near else "."
             found.append(f"{variable} is not a setting, and is ignored{advice}")
-    rotated = [pair.partition("=")[2] for pair in _items(settings.daily_rotation)]
-    for name, secrets in (
-        ("DAILY_SECRET", [settings.daily_secret]),
-        ("DAILY_ROTATION", rotated),
-    ):
-        if any(0 < len(secret) < _SAFE_LENGTH for secret in secrets):
-            found.append(
-                f"{PREFIX}{name} is too short to be safe from guessing: "
-                f"use {_SAFE_LENGTH} random characters or more, such as `openssl rand -hex 16` gives."
-            )
     return found
 
 
@@ -174,10 +163,8 @@ def _check(settings: Settings) -> None:
 def _check_access(settings: Settings) -> None:
     if settings.api_keys and not (settings.keys and all(map(_KEY.fullmatch, settings.keys))):
         raise _wrong("api_keys", "must be keys of ASCII with no spaces, separated by commas.")
-    if any(len(key) < _SAFE_LENGTH for key in settings.keys):
-        raise _wrong(
-            "api_keys", f"must be keys of {_SAFE_LENGTH} characters or more. `openssl rand -hex 16` makes one."
-        )
+    if any(len(key) < SAFE_LENGTH for key in settings.keys):
+        raise _wrong("api_keys", f"must be keys of {SAFE_LENGTH} characters or more. `openssl rand -hex 16` makes one.")
     for proxy in _items(settings.trusted_proxies):
         try:
             networks(proxy)

@@ -10,7 +10,7 @@ from minewright.engine.errors import InvalidRequest
 from minewright.settings import doubts, read_settings
 from tests.servers.proxy import nginx
 from tests.servers.stack import wait_until
-from tests.support import ASYNC, client_for, problem
+from tests.support import ASYNC, SECRET, client_for, problem
 
 KEYS = ["first-key-0123456789", "second-key-0123456789"]
 BATCH = {"difficulty": "beginner", "count": 2}
@@ -87,7 +87,7 @@ def test_replicas_share_the_rate_limit_and_drop_it_without_redis(stack):
 @pytest.fixture(scope="module")
 def behind_proxy(shared_stack):
     settings = {"root_path": "/mines/", "trusted_proxies": "127.0.0.1, 10.0.0.0/8", "rate_limit": 3}
-    server = shared_stack.start_api(with_redis=False, api_keys=KEYS[0], **settings)
+    server = shared_stack.start_api(with_redis=False, api_keys=KEYS[0], daily_secret=SECRET, **settings)
     yield server
     server.stop()
 
@@ -128,17 +128,15 @@ def test_a_job_can_be_followed_under_a_root_path(behind_proxy):
 
 def warnings(**settings):
     environment = {f"MINEWRIGHT_{name}": value for name, value in settings.items()}
-    return doubts(read_settings(environment), environment)
+    read_settings(environment)
+    return doubts(environment)
 
 
-def test_doubtful_settings_are_warned_of(behind_proxy, stack):
+def test_doubtful_settings_are_warned_of(stack):
     assert warnings(DAILY_SECRET="x" * 16, API_SERVICE_HOST="a", API_PORT_80_TCP_ADDR="a", CACHE_DIR="a") == []
     assert "is not a setting" in warnings(COLOUR="red")[0]
-    assert "DAILY_ROTATION is too short" in warnings(DAILY_ROTATION="2026-01-01=abc")[0]
-    log = stack.start_api(with_redis=False, key="hush-1", daily_secret="hush-2").log
-    assert "MINEWRIGHT_KEY is not a setting, and is ignored" in log
-    assert "MINEWRIGHT_DAILY_SECRET is too short" in log and "hush" not in log
-    assert "too short" not in behind_proxy.log
+    log = stack.start_api(with_redis=False, key="hush-1").log
+    assert "MINEWRIGHT_KEY is not a setting, and is ignored" in log and "hush" not in log
 
 
 @pytest.mark.parametrize(("slip", "meant"), [("API_KEY", "API_KEYS"), ("SERIES_FILES", "SERIES_FILE")])

@@ -6,7 +6,18 @@ import minewright
 from tests.plain import boards as plain
 from tests.plain import solver
 from tests.service.jobs import ENDLESS, at_once
-from tests.support import ASYNC, EXPERT, click_of, client_for, job_when, problem, result_of, source, wait_for_progress
+from tests.support import (
+    ASYNC,
+    EXPERT,
+    SECRET,
+    click_of,
+    client_for,
+    job_when,
+    problem,
+    result_of,
+    source,
+    wait_for_progress,
+)
 
 
 def test_the_main_job(queued, shared_stack):
@@ -47,7 +58,7 @@ def test_every_way_of_running_gives_the_same_board(embedded, queued, spec, inlin
 
 def test_no_guess_expert_goes_to_the_workers_unless_told_otherwise(embedded, queued, shared_stack):
     spec = EXPERT | {"seed": 5}
-    server = shared_stack.start_api(inline_no_guess="true")
+    server = shared_stack.start_api(inline_no_guess="true", daily_secret=SECRET)
     with client_for(server) as told:
         answers = [api.post("/v1/boards", json=spec) for api in (queued, told, embedded)]
     server.stop()

@@ -1,5 +1,6 @@
 import zoneinfo
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
@@ -18,13 +19,12 @@ def test_servers_with_one_secret_agree(embedded, queued, query):
     assert (here.json()["starts_at"], here.json()["ends_at"]) == ("2024-02-29T00:00:00Z", "2024-03-01T00:00:00Z")
 
 
-def test_a_new_replica_reads_redis_and_another_secret_does_not(queued, shared_stack, stack):
+def test_a_new_replica_reads_redis(queued, shared_stack, stack):
     path = "/v1/daily/2023-05-05?mode=no_guess"
-    board = queued.get(path).json()
-    for secret, same in ((SECRET, True), ("another", False)):
-        with client_for(stack.start_api(redis_url=shared_stack.redis_url, daily_secret=secret)) as replica:
-            response = replica.get(path)
-        assert (source(response) == "cache", response.json()["id"] == board["id"]) == (same, same)
+    board = queued.get(path).content
+    with client_for(stack.start_api(redis_url=shared_stack.redis_url, daily_secret=SECRET)) as replica:
+        response = replica.get(path)
+    assert (source(response), response.content) == ("cache", board)
 
 
 def test_classic_is_one_layout_with_the_cell_rule(embedded):
@@ -50,10 +50,10 @@ def test_no_guess_starts_at_the_centre(embedded):
 
 
 def test_the_undated_route_is_never_cached_past_the_day(embedded):
-    before = datetime.now(UTC)
     response = embedded.get("/v1/daily")
-    seconds = int(response.headers["cache-control"].rpartition("=")[2])
-    assert before + timedelta(seconds=seconds) <= datetime.fromisoformat(response.json()["ends_at"])
+    ends_at = datetime.fromisoformat(response.json()["ends_at"])
+    assert parsedate_to_datetime(response.headers["expires"]) == ends_at - timedelta(seconds=1)
+    assert response.headers["cache-control"] == "public, must-revalidate"
     again = embedded.get(f"/v1/daily/{response.json()['date']}", headers={"If-None-Match": response.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")
 
@@ -78,7 +78,7 @@ def test_the_archive(api, mode):
     days = api.get("/v1/daily/archive", params={"from": "2024-01-01", "to": "2024-12-31", "mode": mode}).json()["days"]
     assert len({day["id"] for day in days}) == 366
     last = api.get("/v1/daily/2024-12-31", params={"mode": mode}).json()
-    assert days[-1] == {name: last[name] for name in ("date", "id", "analysis")}
+    assert days[-1] == {name: last[name] for name in ("date", "series", "number", "id", "analysis")}
 
 
 def test_days_turn_over_in_the_time_zone():

@@ -184,7 +184,9 @@ def test_any_origin_may_call_by_default(embedded):
 
 
 def test_several_processes_share_settings_metrics_jobs_and_one_log(stack):
-    server = stack.start_api(with_redis=False, processes=2, cors_origins="https://a.example/", daily_secret="hush-hush")
+    server = stack.start_api(
+        with_redis=False, processes=2, cors_origins="https://a.example/", daily_secret="hush-hush" * 2
+    )
     with client_for(server) as api:
         api.headers["Connection"] = "close"  # so that requests spread over the processes
         for origin, allowed in (("https://a.example", "https://a.example"), ("https://b.example", None)):

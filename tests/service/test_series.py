@@ -4,16 +4,17 @@ import signal
 import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import date, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from types import SimpleNamespace
 
 import pytest
 
 import minewright
 from minewright.daily import Calendar
-from minewright.daily.series import all_series
+from minewright.daily.series_file import all_series
 from minewright.engine.making.search import find_board
 from minewright.engine.spec import PRESETS
-from minewright.settings import DEVELOPMENT_SECRET, Settings
+from minewright.settings import Settings
 from tests.plain import solver
 from tests.servers.stack import Stack
 from tests.service.playing import commitment, ok, play_out, send, show, start, start_cell
@@ -74,8 +75,10 @@ def site(tmp_path_factory):
             yield SimpleNamespace(one=one, other=other, set_clock=set_clock, settings=settings)
 
 
-def max_age(response):
-    return int(response.headers["cache-control"].rpartition("=")[2])
+def kept_until(response):
+    """In seconds from Tokyo's midnight."""
+    assert "max-age" not in response.headers["cache-control"]
+    return parsedate_to_datetime(response.headers["expires"]).timestamp() - TOKYO_MIDNIGHT
 
 
 def test_the_turn_of_a_sealed_day_across_replicas(site):
@@ -83,14 +86,14 @@ def test_the_turn_of_a_sealed_day_across_replicas(site):
     site.set_clock(-600)
     sealed = [api.get(path, params=query) for api in (one, other) for path in ("/v1/daily", "/v1/daily/2026-03-01")]
     day = ok(sealed[0])
-    assert len({response.content for response in sealed}) == 1 and all(0 < max_age(each) <= 600 for each in sealed)
+    assert len({response.content for response in sealed}) == 1 and all(kept_until(each) == -1 for each in sealed)
     assert day == dict.fromkeys([*WITHHELD, "mode", "shape"]) | {
         **{"width": 9, "height": 9, "mines": 10, "first_click": {"row": 4, "col": 4}, "difficulty": "beginner"},
         **{"date": "2026-03-01", "starts_at": "2026-03-01T00:00:00+09:00", "ends_at": "2026-03-02T00:00:00+09:00"},
-        **{"series": "weekend", "commitment": day["commitment"]},
+        **{"series": "weekend", "number": 2252, "commitment": day["commitment"]},
     }
     before, row = ok(one.get("/v1/daily/archive", params=query | {"from": "2026-02-28"}))["days"]
-    assert row == {name: day[name] for name in ("date", "id", "analysis", "commitment", "salt")}
+    assert row == {name: day[name] for name in ("date", "series", "number", "id", "analysis", "commitment", "salt")}
     assert before["commitment"] == commitment(before["salt"], before["id"]) and before["analysis"]["rating"] >= 6
     problem(one.get("/v1/daily/2026-03-02", params=query), 404, "not_yet_published", "date")
 
@@ -173,7 +176,7 @@ def test_a_series_can_follow_each_players_midnight(site):
     honolulu, auckland = (day(timezone=zone) for zone in ("Pacific/Honolulu", "Pacific/Auckland"))
     assert (ok(honolulu)["date"], ok(honolulu)["ends_at"]) == ("2026-03-01", "2026-03-02T00:00:00-10:00")
     assert (ok(auckland)["date"], ok(auckland)["starts_at"]) == ("2026-03-02", "2026-03-02T00:00:00+13:00")
-    assert 19 * 3600 < int(honolulu.headers["cache-control"].rpartition("=")[2]) <= 19 * 3600 + 600
+    assert kept_until(honolulu) == 19 * 3600 - 1
     assert ok(day())["id"] == ok(honolulu)["id"] != ok(auckland)["id"] == ok(day("/2026-03-02"))["id"]
     assert ok(day())["ends_at"] == "2026-03-02T00:00:00Z"
     assert ok(day("/archive", timezone="Pacific/Auckland"))["days"][-1]["id"] == ok(auckland)["id"]
@@ -189,13 +192,13 @@ def test_a_series_can_follow_each_players_midnight(site):
 
 def test_lists_of_days_say_how_long_they_hold(site):
     site.set_clock(-600)
-    for path, most in {
-        "series": 300,
-        "daily/archive?series=weekend": 600,
-        "daily/archive?series=weekend&to=2026-03-01": 600,  # which is still sealed
-        "daily/archive?series=weekend&to=2026-02-28": 86_400,
-    }.items():
-        assert most - 60 < int(site.one.get(f"/v1/{path}").headers["cache-control"].rpartition("=")[2]) <= most
+    assert -301 <= kept_until(site.one.get("/v1/series")) < -240
+    for query in ("", "&to=2026-03-01"):  # which is still sealed
+        assert kept_until(site.one.get(f"/v1/daily/archive?series=weekend{query}")) == -1
+    past = site.one.get("/v1/daily/archive?series=weekend&to=2026-02-28")
+    assert past.headers["cache-control"] == "public, max-age=86400"
+    site.set_clock(-100)
+    assert kept_until(site.one.get("/v1/series")) == -1
 
 
 def test_past_days_of_a_slow_series_are_charged_to_their_client(stack, tmp_path):
@@ -219,7 +222,7 @@ def test_rotation_keeps_earlier_days(site, embedded):
         assert rotated[0] == plain[0] and rotated[1] != plain[1]
     calendar = Calendar(Settings(daily_secret="a", daily_rotation="2024-01-01=c=, 2022-01-01=b"))
     days = [date(2021, 12, 31), date(2022, 1, 1), date(2023, 12, 31), date(2024, 1, 1)]
-    assert [calendar.day(day, None, "ranked").secret for day in days] == ["a", "b", "b", "c="]
+    assert [calendar.day(day, None, "ranked").secret.text for day in days] == ["a", "b", "b", "c="]
 
 
 @pytest.mark.parametrize(
@@ -245,7 +248,7 @@ def test_a_wrong_rotation_is_refused_unquoted(rotation):
         ("[a]\nspec = { min_bbbv = '9' }", "'a': spec .*min_bbbv"),
         ("[a]\nspec = { min_bbbv = 9999 }", "'a': in spec, min_bbbv must be"),
         ("[a]\nspec = { width = 9, height = 9 }", "'a': in spec, mines is missing"),
-        ("[ranked]", "'ranked': the name is that of a built-in"),
+        ("[ranked]\nlives = 2", "'ranked': the name is that of a built-in"),
         ("['a/b']", "'a/b': the name must be"),
         ("sealed = true", "'sealed': each series must be a table"),
         ("[a]\n[a]", "not TOML.*line 2"),
@@ -262,25 +265,13 @@ def test_a_series_file_may_be_saved_as_windows_saves_it(tmp_path, encoding, newl
     (tmp_path / "series.toml").write_text(f"# Café\n{SERIES}", encoding, newline=newline)
     (tmp_path / "plain.toml").write_text(SERIES)
     saved, plain = (all_series(Settings(series_file=str(tmp_path / name))) for name in ("series.toml", "plain.toml"))
-    assert [(each.name, each.fields) for each in saved.values()] == [(e.name, e.fields) for e in plain.values()]
+    assert [each.entry(0) for each in saved.values()] == [each.entry(0) for each in plain.values()]
 
 
 def test_a_wrong_series_file_stops_the_start(tmp_path):
     (tmp_path / "series.toml").write_text("[weekend]\nsealed = 1")
     run = run_cli("serve", "--port", 0, series_file=tmp_path / "series.toml")
     assert run.returncode and run.stderr.count(b"\n") == 1 and b"'weekend': sealed" in run.stderr
-
-
-def test_the_development_secret_seals_nothing_through_a_proxy(stack):
-    ranked, proxy = {"daily": {"series": "ranked"}, "player": "ada"}, {"X-Forwarded-For": "203.0.113.7"}
-    with client_for(stack.start_api(with_redis=False, daily_secret=DEVELOPMENT_SECRET)) as api:
-        game = start(api, **ranked)
-        ok(api.get("/v1/daily?series=ranked"))
-        api.headers.update(proxy)
-        paths = ["/v1/daily?series=ranked", "/v1/daily/archive?series=matched", f"/v1/games/{game['id']}"]
-        for refusal in [*map(api.get, paths), api.post("/v1/games", json=ranked), send(api, game, 0, (8, 15))]:
-            assert "MINEWRIGHT_DAILY_SECRET" in problem(refusal, 503, "unavailable", "series")
-        ok(send(api, start(api, daily={"series": "no_guess"}), 0, (8, 15)))
 
 
 def test_the_command_agrees_with_the_server_and_keeps_the_seal(embedded):

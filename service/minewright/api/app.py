@@ -30,6 +30,7 @@ from minewright.api.routes import (
 )
 from minewright.api.services import Api, run_services
 from minewright.api.work import Work
+from minewright.daily.served import ServedDays
 from minewright.settings import Settings
 
 _ROUTERS: list[Router] = [
@@ -49,10 +50,10 @@ _ROUTERS: list[Router] = [
 ]
 
 
-def create_app(settings: Settings, job_folder: Path) -> Api:
+def create_app(settings: Settings, served: ServedDays, job_folder: Path) -> Api:
     @asynccontextmanager
     async def lifespan(_: Litestar) -> AsyncIterator[None]:
-        async with run_services(settings, job_folder) as app.services:
+        async with run_services(settings, served, job_folder) as app.services:
             yield
 
     app = Api(

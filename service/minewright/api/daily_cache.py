@@ -14,11 +14,14 @@ from msgspec.structs import replace
 from minewright import __version__
 from minewright.api import metrics
 from minewright.api.backend import Backend
+from minewright.api.day_keeper import DayKeeper
 from minewright.api.responses import entity_tag
-from minewright.daily.bodies import BoardSummary, read_summary
+from minewright.daily.bodies import BoardSummary, read_summary, started_at
 from minewright.daily.calendar import Calendar, Day
 from minewright.engine.cell import Cell
 from minewright.jobs.runner import Answer, Source
+from minewright.jobs.tasks.base import Task
+from minewright.jobs.tasks.boards import AnalysisTask
 from minewright.jobs.tasks.daily import DailyTask
 from minewright.redis_client.connection import RedisDown
 from minewright.schemas.boards import Board
@@ -41,19 +44,22 @@ class Daily(NamedTuple):
 
 
 class DailyCache:
-    def __init__(self, calendar: Calendar, backend: Backend) -> None:
-        self._calendar, self._backend = calendar, backend
+    def __init__(self, calendar: Calendar, keeper: DayKeeper, backend: Backend) -> None:
+        self._calendar, self._keeper, self._backend = calendar, keeper, backend
         self._ready: LRUCache[_Key, Daily] = LRUCache(
             _IN_PROCESS_BYTES, lambda daily: len(daily.body + daily.board_json)
         )
         self._coming: dict[_Key, asyncio.Task[tuple[Daily, Source]]] = {}
 
     async def summary(self, day: Day, client: str = "") -> BoardSummary:
+        """The board for a new game."""
+        await self._keeper.confirm([day], for_a_game=True)
         daily, _ = await self.get(day, None, client)
         return daily.board
 
     async def get(self, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
         """If the board must be made, `client` is charged for that."""
+        await self._keeper.confirm([day])
         key = (day.series.name, day.date, day.difficulty, click, day.sealed)
         source: Source = "cache"
         if not (daily := self._ready.get(key)):
@@ -69,10 +75,13 @@ class DailyCache:
         return daily, source
 
     async def _load(self, key: _Key, day: Day, click: Cell | None, client: str) -> tuple[Daily, Source]:
-        task = DailyTask(self._calendar.spec(day, click), clicked=click is not None or not day.series.starts_anywhere)
-        answer = await self._board(task, day, client)
+        spec = self._calendar.spec(day, click)
+        if day.pinned:
+            answer = await self._made(AnalysisTask(started_at(day.pinned, spec.first_click).id), client)
+        else:
+            answer = await self._board(DailyTask(spec, click is not None or not day.starts_anywhere), day, client)
         board = bytes(answer.body)
-        body = day.json(task.spec, board)
+        body = day.json(spec, board)
         daily = self._ready[key] = Daily(body, entity_tag(body), read_summary(board), board)
         return daily, answer.source
 
@@ -87,11 +96,14 @@ class DailyCache:
                 async with shared.client(writes=False) as redis:
                     if isinstance(body := await redis.get(_PREFIX + name), bytes):
                         return Answer(body, "cache")
-        task = replace(task, always_served=today)
-        answer = await self._backend.without_job(task, client) or await self._backend.as_job(task, client)
-        assert isinstance(answer, Answer)
+        answer = await self._made(replace(task, always_served=today), client)
         with suppress(RedisDown):
             if shared:
                 async with shared.client() as redis:
                     await redis.set(_PREFIX + name, bytes(answer.body), ex=_TODAY_SECONDS if today else _PAST_SECONDS)
+        return answer
+
+    async def _made(self, task: Task, client: str) -> Answer:
+        answer = await self._backend.without_job(task, client) or await self._backend.as_job(task, client)
+        assert isinstance(answer, Answer)
         return answer

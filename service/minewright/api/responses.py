@@ -2,7 +2,8 @@
 
 import re
 import traceback
-from functools import partial
+from email.utils import formatdate
+from functools import lru_cache, partial
 from hashlib import blake2b
 from typing import Any, TypeVar
 
@@ -58,16 +59,24 @@ class Reply(Response[T]):
             headers |= {"etag": etag or entity_tag(self._body), "cache-control": f"public, max-age={cache_seconds}"}
         super().__init__(self._body, media_type=media_type, status_code=status, headers=headers)  # type: ignore[arg-type]
 
+    def expire_at(self, moment: float) -> None:
+        """In place of `max-age`, which starts again at each cache that sends no `Age`, as nginx sends none."""
+        if "etag" in self.headers:
+            # nginx still gives out its copy during the second that is named.
+            self.headers |= {"cache-control": "public, must-revalidate", "expires": _http_date(int(moment) - 1)}
+
     def to_asgi_response(self, app: Any, request: Any, **_: Any) -> ASGIApp:  # type: ignore[override]
         headers, large = self.headers, len(self._body) > _LARGE_BYTES
         if large:
             headers["vary"] = "Accept-Encoding"
-        if "etag" in headers and _is_current(request.header(b"if-none-match"), headers["etag"]):
-            return ASGIResponse(status_code=304, headers=headers)
-        if large and _TAKES_GZIP.search(request.header(b"accept-encoding")):
+        gzip = large and _TAKES_GZIP.search(request.header(b"accept-encoding"))
+        if etag := headers.get("etag"):
+            if gzip:
+                headers["etag"] = f"W/{etag}"
+            if _is_current(request.header(b"if-none-match"), etag):
+                return ASGIResponse(status_code=304, headers=headers)
+        if gzip:
             headers["content-encoding"] = "gzip"
-            if "etag" in headers:
-                headers["etag"] = "W/" + headers["etag"]
         else:
             headers["content-length"] = str(len(self._body))
         media_type = str(self.media_type)
@@ -89,6 +98,11 @@ class Reply(Response[T]):
 
 def entity_tag(body: bytes | LargeBody) -> str:
     return f'"{blake2b(stored(body), digest_size=12).hexdigest()}"'
+
+
+@lru_cache(maxsize=64)
+def _http_date(moment: int) -> str:
+    return formatdate(moment, usegmt=True)
 
 
 def _is_current(known_tags: bytes, etag: str) -> bool:

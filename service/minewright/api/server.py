@@ -13,12 +13,13 @@ from minewright.api.app import create_app
 from minewright.api.connection import IDLE_SECONDS, BoundedConnection
 from minewright.api.middleware import RequestMiddleware
 from minewright.api.requests import MAX_WAIT_SECONDS
+from minewright.daily.served import ServedDays
 from minewright.logs import log
 from minewright.settings import Settings
 
 
-def serve(settings: Settings, listener: socket.socket, job_folder: Path) -> None:
-    app = create_app(settings, job_folder)
+def serve(settings: Settings, served: ServedDays, listener: socket.socket, job_folder: Path) -> None:
+    app = create_app(settings, served, job_folder)
 
     class Server(uvicorn.Server):
         def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -10,9 +10,11 @@ from litestar import Litestar
 
 from minewright.api.backend import Backend
 from minewright.api.daily_cache import DailyCache
+from minewright.api.day_keeper import DayKeeper
 from minewright.api.held_games import HeldGames
 from minewright.api.large import LargeBodies
 from minewright.daily import Calendar
+from minewright.daily.served import ServedDays
 from minewright.settings import Settings
 
 
@@ -23,6 +25,7 @@ class Services:
     backend: Backend
     large_bodies: LargeBodies
     calendar: Calendar
+    keeper: DayKeeper
     dailies: DailyCache
     held: HeldGames
 
@@ -32,10 +35,13 @@ class Api(Litestar):
 
 
 @asynccontextmanager
-async def run_services(settings: Settings, job_folder: Path) -> AsyncIterator[Services]:
-    stopping, backend, calendar = asyncio.Event(), Backend(settings, job_folder), Calendar(settings)
-    async with backend.running():
-        dailies = DailyCache(calendar, backend)
+async def run_services(settings: Settings, served: ServedDays, job_folder: Path) -> AsyncIterator[Services]:
+    stopping, backend, calendar = asyncio.Event(), Backend(settings, job_folder), served.calendar
+    keeper = DayKeeper(served, backend.redis, settings.state_folder)
+    async with backend.running(), keeper.running():
+        dailies = DailyCache(calendar, keeper, backend)
         held = HeldGames(settings, backend, calendar, dailies)
         async with held.running(stopping):
-            yield Services(settings, stopping, backend, LargeBodies(backend.check_room), calendar, dailies, held)
+            yield Services(
+                settings, stopping, backend, LargeBodies(backend.check_room), calendar, keeper, dailies, held
+            )

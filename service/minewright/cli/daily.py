@@ -1,14 +1,15 @@
-"""The command that prints a daily board."""
+"""The command that prints daily boards, or writes them for a static host."""
 
 import os
 import sys
+from pathlib import Path
 
 import click
 
 from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import click_option, format_option
-from minewright.cli.output import print_board
 from minewright.engine.cell import Cell
+from minewright.engine.errors import InvalidRequest
 from minewright.engine.spec import PRESETS
 
 
@@ -21,6 +22,15 @@ from minewright.engine.spec import PRESETS
 @click.option(
     "--series", metavar="NAME", help="Use this in place of --mode: ranked, matched, or a name from your series file."
 )
+@click.option("--to", metavar="DATE", help="Give each day up to this one. In a terminal, that is a table.")
+@click.option("--preview", is_flag=True, help="Also show coming and sealed days.")
+@click.option("--table", is_flag=True, help="Print the table, even into a file or a pipe.")
+@click.option(
+    "--out",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Write DIR/SERIES/DIFFICULTY/DATE.json, with what the API gives, for a static host.",
+)
 @click_option("The player's first click, in classic mode.")
 @format_option
 def daily(
@@ -28,28 +38,32 @@ def daily(
     difficulty: str | None,
     mode: str | None,
     series: str | None,
+    to: str | None,
+    preview: bool,
+    table: bool,
+    out: Path | None,
     first_click: Cell | None,
     output_format: str | None,
 ) -> None:
     """Print the daily board for DATE (YYYY-MM-DD), or for today. A sealed board stays hidden until its day ends."""
-    from minewright.daily import Calendar, parse_date
-    from minewright.daily.bodies import commitment, daily_board
-    from minewright.schemas.boards import board_json
-    from minewright.settings import DEVELOPMENT_SECRET, read_settings
-
-    calendar = Calendar(read_settings(os.environ))
-    name = calendar.choose(series, mode).name
-    day = calendar.day(None if date is None else parse_date(date), difficulty, name)
-    spec = calendar.spec(day, first_click)
-    if day.secret == DEVELOPMENT_SECRET:
-        click.echo("MINEWRIGHT_DAILY_SECRET is not set, so this is the development board.", err=True)
+    if table and (out or output_format):
+        raise InvalidRequest("--table cannot go with --out or --format: give one of them.")
+    if out and (first_click or output_format not in (None, "json")):
+        raise InvalidRequest("--out writes each day as JSON, before any click: leave out --format and --click.")
+    if to and output_format in ("mbf", "svg"):
+        raise InvalidRequest(f"--to cannot go with --format {output_format}, whose file holds one board.")
     compile_kernels()
-    board = daily_board(spec, clicked=first_click is not None or not day.series.starts_anywhere)
-    if output_format == "json":
-        click.echo(day.json(spec, board_json(board)))
-    elif not day.sealed:
-        print_board(board, output_format or (None if sys.stdout.isatty() else "text"))
-    elif output_format:
-        raise click.ClickException(f"This board is sealed until {day.ends_at}: --format json gives its size and times.")
+    from minewright.cli import daily_output
+    from minewright.daily.listing import choose_days, make_days
+    from minewright.daily.opening import open_to_read
+    from minewright.settings import read_settings
+
+    served = open_to_read(read_settings(os.environ))
+    days = choose_days(served, served.calendar.choose(series, mode), difficulty, date, to, preview)
+    made = make_days(served.calendar, days, first_click)
+    if out:
+        daily_output.write_files(made, len(days), out)
+    elif table or (to and output_format is None and sys.stdout.isatty()):
+        daily_output.print_table(made, len(days))
     else:
-        click.echo(f"Sealed until {day.ends_at}. Commitment: {commitment(day.salt, board.id)}")
+        daily_output.print_boards(made, output_format)

@@ -23,20 +23,18 @@ _processes_option = click.option(
 @click.option("--host", help="The address to listen on. The default is 127.0.0.1.")
 @click.option("--port", type=click.IntRange(0, 65535), help="The port to listen on. The default is 8000.")
 @_processes_option
-def serve(host: str | None, port: int | None, processes: int | None) -> None:
+@click.option(
+    "--rewrite-dailies", is_flag=True, help="Accept settings that change days which were served. It is for trying out."
+)
+def serve(host: str | None, port: int | None, processes: int | None, rewrite_dailies: bool) -> None:
     """Serve the API and the game. Jobs go to workers if MINEWRIGHT_REDIS_URL is set, else to threads."""
     settings = read_settings(os.environ, host=host, port=port, processes=processes)
-    if not settings.daily_secret and not settings.on_loopback:
-        raise InvalidRequest(
-            f"MINEWRIGHT_DAILY_SECRET must be set to serve on {settings.host}, or anyone could tell tomorrow's board."
-        )
-    from minewright.daily import Calendar
+    logs.configure(settings.log_level)
+    from minewright.daily.opening import open_to_serve
 
-    Calendar(settings)  # a wrong series file stops the start here, in one line
+    served = open_to_serve(settings, rewrite_dailies)
     with _bind(settings) as listener, tempfile.TemporaryDirectory(prefix="minewright-") as folder:
         _start_up(settings)
-        if not settings.daily_secret:
-            log.warning("MINEWRIGHT_DAILY_SECRET is not set, so daily boards use a public development value.")
         if settings.processes > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # prometheus_client reads it on import
         from prometheus_client.multiprocess import mark_process_dead
@@ -52,7 +50,9 @@ def serve(host: str | None, port: int | None, processes: int | None) -> None:
             bound_port,
             "workers" if settings.redis_url else "threads",
         )
-        run_processes(settings.processes, lambda: server.serve(settings, listener, Path(folder)), mark_process_dead)
+        run_processes(
+            settings.processes, lambda: server.serve(settings, served, listener, Path(folder)), mark_process_dead
+        )
 
 
 @click.command()
@@ -62,6 +62,7 @@ def worker(processes: int | None) -> None:
     settings = read_settings(os.environ, processes=processes)
     if not settings.redis_url:
         raise InvalidRequest("MINEWRIGHT_REDIS_URL must be set for a worker, such as redis://127.0.0.1:6379/0.")
+    logs.configure(settings.log_level)
     _start_up(settings)
     from minewright_workers.worker import work
 
@@ -69,8 +70,7 @@ def worker(processes: int | None) -> None:
 
 
 def _start_up(settings: Settings) -> None:
-    logs.configure(settings.log_level)
-    for doubt in doubts(settings, os.environ):
+    for doubt in doubts(os.environ):
         log.warning(doubt)
     if settings.processes > 1 and not hasattr(os, "fork"):
         raise InvalidRequest("--processes (MINEWRIGHT_PROCESSES) must be 1 on this system, which cannot fork.")

@@ -1,5 +1,5 @@
-"""Daily boards: the series, and the calendar that gives each of their days a spec."""
+"""Daily boards: the series, the calendar that gives each of their days a spec, and the record of served days."""
 
-from minewright.daily.calendar import Calendar, parse_date
+from minewright.daily.calendar import Calendar
 
-__all__ = ["Calendar", "parse_date"]
+__all__ = ["Calendar"]

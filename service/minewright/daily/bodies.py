@@ -1,14 +1,16 @@
 """Daily boards and their bodies."""
 
-import datetime
 from hashlib import sha256
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from minewright.engine.board import Board
+from minewright.engine.cell import Cell
 from minewright.engine.making.search import deal_without_click, find_board
-from minewright.engine.measuring.analysis import Analysis, analyze
+from minewright.engine.measuring.analysis import Analysis
+from minewright.engine.shape import HOLE_SYMBOL, cell_on_shape
 from minewright.engine.spec import Spec
 from minewright.schemas.daily import ArchiveDay, DayFields, SealedBoard
 
@@ -32,6 +34,18 @@ def daily_board(spec: Spec, clicked: bool) -> Board:
     return find_board(spec) if clicked else deal_without_click(spec)
 
 
+def started_at(pinned: Board, click: Cell) -> Board:
+    """By the `cell` rule: a mine under the click moves to the first free cell."""
+    if click == pinned.first_click:
+        return pinned
+    cell_on_shape(click, pinned.shape, pinned.width, pinned.height, "row")
+    layout, clicked = bytearray(pinned.layout), click.row * pinned.width + click.col
+    if layout[clicked]:
+        free = next(index for index, symbol in enumerate("".join(pinned.grid)) if symbol not in ("*", HOLE_SYMBOL))
+        layout[clicked], layout[free] = 0, 1
+    return Board(pinned.width, pinned.height, bytes(layout), click, shape=pinned.shape)
+
+
 def sealed_json(spec: Spec) -> bytes:
     """What stands in for a board's body while its day is sealed."""
     board = SealedBoard(
@@ -45,7 +59,7 @@ def daily_json(board: bytes, day: DayFields) -> bytes:
     return board[:-1] + b"," + msgspec.json.encode(day)[1:]
 
 
-def archive_day(date: datetime.date, board: Board, salt: str | None) -> ArchiveDay:
-    if salt is None:
-        return ArchiveDay(date, board.id, analyze(board))
-    return ArchiveDay(date, board.id, analyze(board), commitment(salt, board.id), salt)
+def with_board(row: ArchiveDay, board: BoardSummary) -> ArchiveDay:
+    """An archive's row, with its board filled in."""
+    row = replace(row, id=board.id, analysis=board.analysis)
+    return replace(row, commitment=commitment(row.salt, board.id)) if row.salt else row

@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from minewright.daily.bodies import BoardSummary
-from minewright.daily.calendar import Calendar, Day, guessable_refusal
+from minewright.daily.calendar import Calendar, Day
 from minewright.engine.board import Board, from_id
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.playing.game import check_lives
@@ -62,11 +62,11 @@ class NewGames:
     async def deal_if_fixed(self, new: NewGame, work: Work) -> Record:
         """Its record, dealt unless its first move will say where."""
         record, day = new.record, new.day
-        if record.start is None or record.spec is None:
-            return record
         if day is None:
-            return await dealt(record, record.spec, work)
-        shared = await self.daily_board(day, work.client)
+            return await dealt(record, record.spec, work) if record.start and record.spec else record
+        shared = await self.daily_board(day, work.client)  # which refuses a day that was served with another board
+        if record.start is None:
+            return record
         if day.series.per_player and record.player:
             return await dealt(record, self.calendar.player_spec(day, record.player, shared.analysis), work, daily=True)
         return await compute(work.call, size_of(record), lambda: record.dealt(from_id(shared.id)))
@@ -78,25 +78,22 @@ class NewGames:
             day = self.calendar.day(None, request.daily.difficulty, series.name, request.daily.timezone)
         except InvalidRequest as error:
             raise InvalidRequest(f"daily.{error.detail}", f"daily.{error.field}") from None
-        lives = series.lives
+        lives = day.terms.lives
         if request.lives not in (None, lives):
             raise InvalidRequest(f"lives must be left out: the series {series.name} gives everyone {lives}.", "lives")
         spec, ends_at = self.calendar.spec(day), day.ends_at.timestamp()
         record = replace(
             _new_record(request, spec, client),
-            start=None if series.starts_anywhere else spec.first_click,
+            start=None if day.starts_anywhere else spec.first_click,
             lives=lives,
             expires_at=ends_at + LIFE_SECONDS,
-            daily=GameDay(series.name, day.difficulty, day.date, day.ends_at),
+            daily=GameDay(series.name, day.difficulty, day.date, day.ends_at, day.number),
         )
         if not series.sealed:
             return NewGame(random_hex(), record, day)
-        guessable = self.calendar.is_guessable(series)
-        if guessable and proxied:
-            raise guessable_refusal()
         if request.player is None:
             raise InvalidRequest(f"player is missing: the series {series.name} is one game a day for each.", "player")
-        record = replace(record, sealed_until=ends_at, guessable=guessable)
+        record = replace(record, sealed_until=ends_at)
         if not series.per_player:
             # The day's salt gives every player the day's commitment, which shows that they share its board.
             record = replace(record, salt=record.salt and day.salt, closes_at=ends_at)

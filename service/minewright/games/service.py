@@ -7,7 +7,6 @@ from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
-from minewright.daily.calendar import guessable_refusal
 from minewright.engine.cell import Cell
 from minewright.engine.playing.resumed import ResumedGame, Snapshot
 from minewright.errors import ServiceError
@@ -91,7 +90,6 @@ class Games:
 
     async def find(self, either_id: str, call: Call, proxied: bool, only_watching: bool = False) -> Held:
         if held := await self._load(either_id, call, only_watching):
-            _check_not_guessable(held.record, proxied)
             return held
         raise no_such("game")
 
@@ -144,7 +142,6 @@ class Games:
         held = self._remembered.pop(game_id, None)
         if held is None or request.after not in (None, held.record.snapshot.moves) or request_id in held.record.keys:
             return None
-        _check_not_guessable(held.record, proxied)
         return held if time.time() < min(held.record.deadline, held.record.expires_at) else None
 
     def _remember(self, held: Held) -> None:
@@ -188,8 +185,3 @@ def _size_with_history(record: Record) -> int:
 def _check_not_watching(game_id: str) -> None:
     if ids.is_watch_id(game_id):
         raise ServiceError("read_only", "A watch_id can only look at a game: use the game's id.", "id")
-
-
-def _check_not_guessable(record: Record, proxied: bool) -> None:
-    if record.guessable and proxied:
-        raise guessable_refusal()

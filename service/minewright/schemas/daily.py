@@ -25,6 +25,8 @@ DailyTimezone = Annotated[
 _DailySeries = Annotated[str | None, about("In place of `mode`: a name from `/v1/series`, such as `ranked`.")]
 _Commitment = Annotated[str | UnsetType, about("Only in a sealed series: the hex SHA-256 of `<salt>:<id>`.")]
 _Salt = Annotated[str | UnsetType | None, about("Only in a sealed series: null until the day ends.")]
+_Series = Annotated[str, about("The series.")]
+_Number = Annotated[int, about("Which day of its series it is: 1 on the first.")]
 _Withheld = Annotated[None, about("Null until the day ends.")]
 
 
@@ -52,7 +54,8 @@ class DayFields(Struct, gc=False):
     mode: Annotated[Mode | None, about("The series, if it is `classic` or `no_guess`.")]
     starts_at: Annotated[datetime.datetime, about("When the day starts.")]
     ends_at: Annotated[datetime.datetime, about("When the next day starts.")]
-    series: Annotated[str | UnsetType, about("The series, where `mode` is null.")] = UNSET
+    series: _Series
+    number: _Number
     commitment: _Commitment = UNSET
     salt: _Salt = UNSET
 
@@ -61,7 +64,7 @@ class DailyBoard(Board):
     """A board, and the day that it belongs to."""
 
     __annotations__ = dict(DayFields.__annotations__)
-    series = commitment = salt = UNSET
+    commitment = salt = UNSET
 
 
 class SealedBoard(Struct, gc=False):
@@ -88,6 +91,8 @@ class ArchiveDay(Struct):
     """One day's board, in brief."""
 
     date: Annotated[datetime.date, about("The day.")]
+    series: _Series
+    number: _Number
     id: Annotated[str | None, about("The board's id; null while the day is sealed.")]
     analysis: Annotated[Analysis | None, about("The board's analysis; null while the day is sealed.")]
     commitment: _Commitment = UNSET
@@ -97,19 +102,26 @@ class ArchiveDay(Struct):
 class Archive(Struct):
     """Past daily boards."""
 
-    days: Annotated[list[ArchiveDay], about("Oldest first.")]
+    days: Annotated[
+        list[ArchiveDay], about("Oldest first. A day on which the series had no such difficulty is left out.")
+    ]
 
 
 class SeriesEntry(Struct):
     """A series of daily boards."""
 
     name: Annotated[str, about("What the daily routes take as `series`.")]
-    spec: Annotated[dict[str, Any], about("The spec's fields that hold at every difficulty.")]
+    spec: Annotated[dict[str, Any], about("The fields of today's spec that hold at every difficulty.")]
     difficulties: Annotated[list[Difficulty], about("The presets that it comes in; none if its size is a custom one.")]
     timezone: Annotated[str, about("The IANA zone whose midnight starts its days, or `player` for each player's own.")]
     sealed: Annotated[bool, about("Whether each board stays secret until its day ends.")]
     per_player: Annotated[bool, about("Whether each player gets a board of their own, of the same 3BV and rating.")]
-    lives: Annotated[int, about("How many lives its games have.")]
+    lives: Annotated[int, about("How many lives today's games have.")]
+    start: Annotated[datetime.date, about("Its first day, which may be still to come.")]
+    specs: Annotated[
+        dict[str, dict[str, Any]],
+        about("The whole of today's spec, without its seed, for each difficulty or for `custom`."),
+    ]
 
 
 class SeriesList(Struct):

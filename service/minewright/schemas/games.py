@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from minewright.engine.cell import Cell
 from minewright.engine.playing.game import MAX_LIVES, MAX_MOVES, Change, Move, Outcome
@@ -94,6 +94,7 @@ class GameDay(Struct, frozen=True):
     ends_at: Annotated[
         datetime.datetime, about("When the day ends. A game on a sealed board that players share is then lost.")
     ]
+    number: Annotated[int | UnsetType, about("Which day of its series it is, in games since 2.0.0.")] = UNSET
 
 
 Status = Annotated[GameStatus, about("`ready` until the first move.")]

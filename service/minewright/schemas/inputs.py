@@ -32,6 +32,7 @@ class BoardObject(Request, kw_only=True):
     starts_at: _Ignored = None
     ends_at: _Ignored = None
     series: _Ignored = None
+    number: _Ignored = None
     commitment: _Ignored = None
     salt: _Ignored = None
 

@@ -173,7 +173,7 @@ export interface AnalysisRequest {
 
 /** Past daily boards. */
 export interface Archive {
-  /** Oldest first. */
+  /** Oldest first. A day on which the series had no such difficulty is left out. */
   days: ArchiveDay[];
 }
 
@@ -181,6 +181,10 @@ export interface Archive {
 export interface ArchiveDay {
   /** The day. */
   date: string;
+  /** The series. */
+  series: string;
+  /** Which day of its series it is: 1 on the first. */
+  number: number;
   /** The board's id; null while the day is sealed. */
   id: string | null;
   /** The board's analysis; null while the day is sealed. */
@@ -380,6 +384,8 @@ export interface BoardObject {
   /** Ignored, so that a board from the service can be posted back whole. */
   series?: unknown;
   /** Ignored, so that a board from the service can be posted back whole. */
+  number?: unknown;
+  /** Ignored, so that a board from the service can be posted back whole. */
   commitment?: unknown;
   /** Ignored, so that a board from the service can be posted back whole. */
   salt?: unknown;
@@ -485,8 +491,10 @@ export interface DailyBoard {
   starts_at: string;
   /** When the next day starts. */
   ends_at: string;
-  /** The series, where `mode` is null. */
-  series?: string;
+  /** The series. */
+  series: string;
+  /** Which day of its series it is: 1 on the first. */
+  number: number;
   /** Only in a sealed series: the hex SHA-256 of `<salt>:<id>`. */
   commitment?: string;
   /** Only in a sealed series: null until the day ends. */
@@ -550,6 +558,8 @@ export interface GameDay {
   date: string;
   /** When the day ends. A game on a sealed board that players share is then lost. */
   ends_at: string;
+  /** Which day of its series it is, in games since 2.0.0. */
+  number?: number;
 }
 
 /** A spec, `board` or `daily`. Without `first_click`, a spec's board is dealt on the first move. */
@@ -1429,8 +1439,10 @@ export interface SealedDay {
   starts_at: string;
   /** When the next day starts. */
   ends_at: string;
-  /** The series, where `mode` is null. */
+  /** The series. */
   series: string;
+  /** Which day of its series it is: 1 on the first. */
+  number: number;
   /** Only in a sealed series: the hex SHA-256 of `<salt>:<id>`. */
   commitment: string;
   /** Only in a sealed series: null until the day ends. */
@@ -1451,7 +1463,7 @@ export interface SeatRequest {
 export interface SeriesEntry {
   /** What the daily routes take as `series`. */
   name: string;
-  /** The spec's fields that hold at every difficulty. */
+  /** The fields of today's spec that hold at every difficulty. */
   spec: Record<string, unknown>;
   /** The presets that it comes in; none if its size is a custom one. */
   difficulties: ("beginner" | "intermediate" | "expert" | "evil")[];
@@ -1461,8 +1473,12 @@ export interface SeriesEntry {
   sealed: boolean;
   /** Whether each player gets a board of their own, of the same 3BV and rating. */
   per_player: boolean;
-  /** How many lives its games have. */
+  /** How many lives today's games have. */
   lives: number;
+  /** Its first day, which may be still to come. */
+  start: string;
+  /** The whole of today's spec, without its seed, for each difficulty or for `custom`. */
+  specs: Record<string, Record<string, unknown>>;
 }
 
 /** The series that this server offers. */

@@ -1,13 +1,14 @@
 """Daily boards and their archive."""
 
-import datetime
 import time
 
 import msgspec
 from msgspec import Struct, field
 
-from minewright.daily.bodies import archive_day
+from minewright.daily.bodies import BoardSummary, with_board
+from minewright.engine.board import Board
 from minewright.engine.making.search import Search, advance, deal_without_click
+from minewright.engine.measuring.analysis import analyze
 from minewright.engine.spec import Spec
 from minewright.jobs.tasks.base import SLICE_SECONDS, Slice, Task
 from minewright.jobs.tasks.boards import BoardTask, SearchTask, board_json_inline
@@ -42,21 +43,19 @@ class _ArchiveState(Struct):
 
 
 class ArchiveTask(Task, tag="archive"):
-    """A sealed day is not among `days`. Its row comes ready made, so no worker sees its seed or could give it out."""
+    """A sealed day has no spec here. Its row comes ready made, so no worker sees its seed or could give it out."""
 
     kind = "archive"
     result_type = Archive
 
-    days: list[tuple[datetime.date, Spec]]
-    fixed_start: bool = False  # as every no-guess day has, whatever this says
-    salts: dict[datetime.date, str] = field(default_factory=dict)
-    sealed: list[ArchiveDay] = field(default_factory=list)
+    days: list[tuple[ArchiveDay, Spec | None]]  # a row with a spec is still to get its board
+    clicked: bool
 
     def try_inline(self) -> bytes | None:
-        if len(self.days) > _INLINE_DAYS or any(self._is_clicked(spec) for _, spec in self.days):
+        if len(self.days) > _INLINE_DAYS or self.clicked:
             return None
-        rows = [archive_day(date, deal_without_click(spec), None) for date, spec in self.days]
-        return msgspec.json.encode(Archive(rows + self.sealed))
+        rows = [_filled(row, deal_without_click(spec)) if spec else row for row, spec in self.days]
+        return msgspec.json.encode(Archive(rows))
 
     def run_slice(self, state: bytes) -> Slice:
         """The output is rows with commas between."""
@@ -66,14 +65,19 @@ class ArchiveTask(Task, tag="archive"):
         while archive.made < len(self.days):
             if time.monotonic() > deadline:
                 return Slice(b",".join(rows), msgspec.json.encode(archive), archive.made / len(self.days))
-            date, spec = self.days[archive.made]
-            if board := advance(spec, archive.search) if self._is_clicked(spec) else deal_without_click(spec):
-                rows.append(msgspec.json.encode(archive_day(date, board, self.salts.get(date))))
-                archive = _ArchiveState(archive.made + 1)
-        return Slice(b",".join([*rows, *map(msgspec.json.encode, self.sealed)]), progress=1.0)
+            row, spec = self.days[archive.made]
+            if spec:
+                board = advance(spec, archive.search) if self.clicked else deal_without_click(spec)
+                if board is None:
+                    continue
+                row = _filled(row, board)
+            rows.append(msgspec.json.encode(row))
+            archive = _ArchiveState(archive.made + 1)
+        return Slice(b",".join(rows), progress=1.0)
 
     def finish(self, outputs: list[bytes]) -> bytes:
         return b'{"days":[' + b",".join(outputs) + b"]}"
 
-    def _is_clicked(self, spec: Spec) -> bool:
-        return self.fixed_start or spec.no_guess
+
+def _filled(row: ArchiveDay, board: Board) -> ArchiveDay:
+    return with_board(row, BoardSummary(board.id, analyze(board)))
