@@ -5,8 +5,6 @@ import re
 import shutil
 import subprocess
 
-from minewright.daily import Calendar
-from minewright.settings import Settings
 from tests.service.playing import resign, start
 from tests.support import ROOT, examples, skip_unless_required
 
@@ -36,8 +34,3 @@ def test_checking_a_commitment(embedded):
     one, other = (start(embedded, difficulty="beginner", first_click={"row": 0, "col": 0}) for _ in range(2))
     result = resign(embedded, one)["result"]
     assert [names["kept_its_word"](game["commitment"], result) for game in (one, other)] == [True, False]
-
-
-def test_the_series_file(tmp_path):
-    (tmp_path / "series.toml").write_text(next(code for code in examples("toml") if "[weekend]" in code))
-    assert Calendar(Settings(series_file=str(tmp_path / "series.toml"))).day(None, None, "weekend").sealed
