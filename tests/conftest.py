@@ -5,7 +5,7 @@ from hypothesis import settings
 
 from minewright.engine.compiler import compile_once
 from tests.servers.stack import Stack
-from tests.support import SECRET, client_for
+from tests.support import KEY, SECRET, client_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -52,3 +52,23 @@ def queued(shared_stack):
 @pytest.fixture(params=["embedded", "queued"])
 def api(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def embedded_site(shared_stack):
+    """A client with a key, as a site's backend is. Its server has keys, and shares the games of `embedded`."""
+    with client_for(shared_stack.start_api(with_redis=False, daily_secret=SECRET, api_keys=KEY), KEY) as client:
+        yield client
+
+
+@pytest.fixture(scope="session")
+def queued_site(shared_stack, queued):
+    """The same, beside `queued`."""
+    with client_for(shared_stack.start_api(daily_secret=SECRET, api_keys=KEY), KEY) as client:
+        yield client
+
+
+@pytest.fixture
+def site(request, api):
+    """The one of those two that shares the games of `api`."""
+    return request.getfixturevalue(request.node.callspec.params["api"] + "_site")

@@ -45,8 +45,10 @@ def _new_id(api, path):
         return job.json()["id"]
     if path.startswith("/v1/races"):
         return api.post("/v1/races", json={"difficulty": "beginner", "seats": 2}).json()["id"]
+    if path.endswith("/ready"):
+        return api.post(f"/v1/races/{_new_id(api, '/v1/races')}/players", json={"name": "Ada"}).json()["id"]
     game = api.post("/v1/games", json={"width": 9, "height": 9, "mines": 20, "seed": "game"}).json()["id"]
-    if path.endswith("/review"):
+    if path.endswith(("/review", "/next")):
         api.post(f"/v1/games/{game}/moves", json={"after": 0, "moves": [{"action": "reveal", "row": 4, "col": 4}]})
         api.post(f"/v1/games/{game}/resign")
     return game

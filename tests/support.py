@@ -15,6 +15,8 @@ from tests.servers.stack import MINEWRIGHT, clean_environment, wait_until
 
 ROOT = Path(__file__).parent.parent
 SECRET = "a secret for tests"
+KEY = "a-key-for-the-tests"
+NO_KEY = {"Authorization": ""}  # for one request of a client that has a key
 ASYNC = {"Prefer": "respond-async"}
 EXPERT = {"difficulty": "expert", "no_guess": True}
 # Around the edges of a tile (32×16) and of its overlapping windows, and past one and two 64-bit words.
@@ -50,8 +52,9 @@ def specs(draw, shapes=SHAPES, densities=(0, 0.05, 0.1, 0.14, 0.17, 0.2, 0.5, 1)
     return {"width": width, "height": height, "mines": mines, "first_click": (row, col), "safety": safety, "seed": seed}
 
 
-def client_for(server):
-    return httpx.Client(base_url=server.url, timeout=60, trust_env=False)
+def client_for(server, key=None):
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    return httpx.Client(base_url=server.url, headers=headers, timeout=60, trust_env=False)
 
 
 def source(response):

@@ -34,6 +34,8 @@ METHODS = {
     "game": "GET /v1/games/{id}",
     "move": "POST /v1/games/{id}/moves",
     "resign": "POST /v1/games/{id}/resign",
+    "readySeat": "POST /v1/games/{id}/ready",
+    "nextGame": "POST /v1/games/{id}/next",
     "deleteGame": "DELETE /v1/games/{id}",
     "reviewGame": "GET /v1/games/{id}/review",
     "watchGame": "GET /v1/games/{id}/events",

@@ -38,10 +38,10 @@ CALL_ALL = """async () => {
   };
   await call("move", game, {key: "once", by: "a name"}, [{action: "flag", row: 15, col: 29}]);
   await first("watchGame", game);
-  for (const name of ["resign", "reviewGame", "deleteGame"]) await call(name, game);
-  await call("results");
-  const race = (await call("createRace", {...spec, seats: 2})).id;
-  await call("joinRace", race, {name: "a name"});
+  for (const name of ["resign", "reviewGame", "nextGame", "deleteGame"]) await call(name, game);
+  await call("results").catch((problem) => (results.results = problem.status));
+  const race = (await call("createRace", {difficulty: "beginner", seats: 2})).id;
+  await call("readySeat", (await call("joinRace", race, {name: "a name"})).id);
   await call("race", race);
   await first("watchRace", race);
   await call("shape", {width: 2, height: 2, shape: {tiling: "hex"}});
@@ -82,6 +82,7 @@ def test_each_method_calls_its_route(visit):
     assert (len(results["archive"]["days"]), results["move"]["moves"], results["importReplay"]) == (2, 2, 422)
     assert (results["watchGame"]["event"], results["watchGame"]["data"]["moves"]) == ("game", 2)
     assert results["watchRace"] == {"event": "race", "data": results["race"]}
+    assert (results["race"]["players"][0]["ready"], results["nextGame"]["moves"], results["results"]) == (True, 0, 401)
     assert results["analyzePuzzle"]["solution"] == results["createPuzzle"]["solution"]
     assert "<svg" in results["picture"]
     assert results["job"]["result"] == results["simulate"]

@@ -71,9 +71,9 @@ def test_a_held_game_follows_a_move_made_elsewhere(visit, embedded):
     shows(page, second, "F")
 
 
-def test_a_game_that_a_site_made_for_its_player_is_opened_by_its_id(visit, embedded):
+def test_a_game_that_a_site_made_for_its_player_is_opened_by_its_id(visit, embedded_site):
     request = {"daily": {"series": "matched", "difficulty": "expert"}, "player": "<i>7</i>"}
-    page = visit(f"#game={embedded.post('/v1/games', json=request).json()['id']}")
+    page = visit(f"#game={embedded_site.post('/v1/games', json=request).json()['id']}")
     says(page, re.compile(r"Daily, \d+ \w+ \d{4}, for <i>7</i>"), "#title")
     open_on_the_server(page, *marked(page, "start"))
     expect(page.locator("#hint")).to_be_disabled()

@@ -99,6 +99,18 @@ def watch(client, subject, kind="games", **options):
         yield read_events(response.iter_lines())
 
 
+def new_race(client, **fields):
+    return ok(client.post("/v1/races", json={"difficulty": "beginner", "seats": 2} | fields))
+
+
+def ready(client, game):
+    return client.post(f"/v1/games/{game['id']}/ready")
+
+
+def next_after(client, game):
+    return client.post(f"/v1/games/{game['id']}/next")
+
+
 def join(client, race, name, **fields):
     return client.post(f"/v1/races/{race['id']}/players", json={"name": name, **fields})
 

@@ -15,8 +15,8 @@ BOARD = minewright.generate(**SEEDED)
 MINE = tuple(BOARD.mine_cells[0])
 
 
-def test_a_game_from_start_to_win(api):
-    game = start(api, difficulty="intermediate", no_guess=True, player="Zoë <b>")
+def test_a_game_from_start_to_win(api, site):
+    game = start(site, difficulty="intermediate", no_guess=True, player="Zoë <b>")
     assert [game[name] for name in ("status", "start", "commitment", "result", "moves")] == ["ready", *[None] * 3, 0]
     assert (game["view"], game["mines_left"], game["player"]) == (["?" * 16] * 16, 40, "Zoë <b>")
     life = datetime.fromisoformat(game["expires_at"]) - datetime.now(UTC)
@@ -119,8 +119,8 @@ def test_a_bad_request_plays_none_of_its_moves(embedded):
         ({"difficulty": "expert", "time_limit": 1e300}, "time_limit"),
     ],
 )
-def test_a_wrong_game_is_refused(embedded, fields, field):
-    problem(embedded.post("/v1/games", json=fields), 422, "invalid_request", field)
+def test_a_wrong_game_is_refused(embedded_site, fields, field):
+    problem(embedded_site.post("/v1/games", json=fields), 422, "invalid_request", field)
 
 
 def test_only_the_whole_id_opens_a_game(api):

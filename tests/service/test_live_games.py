@@ -31,8 +31,8 @@ SAFE = [(row, col) for row in range(9) for col in range(9) if BOARD.grid[row][co
 RANKED = {"series": "ranked", "difficulty": "beginner"}
 
 
-def test_a_watch_id_shows_the_game_and_can_do_nothing_else(api):
-    game = start(api, **SEEDED, player="ada")
+def test_a_watch_id_shows_the_game_and_can_do_nothing_else(api, site):
+    game = start(site, **SEEDED, player="ada")
     assert [game[name] for name in ("started_at", "ended_at", "ending", "progress")] == [None, None, None, 0]
     changed = ok(send(api, game, 0, (4, 4)))["changed"]
     game, path = show(api, game), f"/v1/games/{game['watch_id']}"
@@ -89,39 +89,39 @@ def test_a_deleted_game_is_gone_but_one_attempt_stays(api):
         assert [api.delete(f"/v1/games/{game['id']}").status_code for _ in range(2)] == [204, 204]
         assert [event.name for event in events] == ["game"]
     problem(send(api, game, 0, (4, 4)), 404, "not_found", "id")
-    ranked = start(api, daily=RANKED, player="one who deletes")
+    ranked = start(api, daily=RANKED, guest="a guest who deletes")
     problem(api.delete(f"/v1/games/{ranked['id']}"), 409, "out_of_step")
 
 
-def test_time_runs_out_with_no_one_asking(api):
-    _, cursor = results_after(api)
-    game = start(api, **SEEDED, time_limit=0.3, player="slow")
+def test_time_runs_out_with_no_one_asking(api, site):
+    _, cursor = results_after(site)
+    game = start(site, **SEEDED, time_limit=0.3, player="slow")
     ok(send(api, game, 0, (4, 4)))
-    (ended,) = ok(api.get("/v1/results", params={"after": cursor}, headers={"Prefer": "wait=20"}))["results"]
+    (ended,) = ok(site.get("/v1/results", params={"after": cursor}, headers={"Prefer": "wait=20"}))["results"]
     problem(send(api, game, 1, MINE), 409, "out_of_step")
     game = show(api, game)
     assert ended == {name: (game | game["result"])[name] for name in ended}
     assert (ended["status"], ended["ending"], ended["seconds"]) == ("lost", "time", 0.3)
-    assert results_after(api, cursor)[0] == [ended]
+    assert results_after(site, cursor)[0] == [ended]
 
 
-def test_the_results_have_each_named_game_once_and_tell_which_were_too_fast(api):
-    _, cursor = results_after(api)
-    games = [start(api, **SEEDED, player=player) for player in ("robot", None, "quitter", "unlucky", "still here")]
+def test_the_results_have_each_named_game_once_and_tell_which_were_too_fast(api, site):
+    _, cursor = results_after(site)
+    games = [start(site, **SEEDED, player=player) for player in ("robot", None, "quitter", "unlucky", "still here")]
     for game in games[:2] * 2:
         assert ok(send(api, game, 0, (4, 4), *SAFE))["result"]["too_fast"]
     resign(api, games[2])
     # Flags, and moves that change nothing, do not count.
     ok(send(api, games[3], 0, *[(4, 4)] * 20, *[("flag", *MINE)] * 20, MINE))
     api.delete(f"/v1/games/{games[3]['id']}")
-    results, cursor = results_after(api, cursor)
+    results, cursor = results_after(site, cursor)
     assert [(each["player"], each["ending"], each["too_fast"]) for each in results] == [
         ("robot", "cleared", True),
         ("quitter", "resigned", False),
         ("unlucky", "mine", False),
     ]
-    assert results_after(api, cursor) == ([], cursor)
-    problem(api.get("/v1/results?after=yesterday"), 422, "invalid_request", "after")
+    assert results_after(site, cursor) == ([], cursor)
+    problem(site.get("/v1/results?after=yesterday"), 422, "invalid_request", "after")
 
 
 def test_a_stream_tells_the_game_each_request_and_the_end(api):
@@ -155,7 +155,7 @@ def test_a_watcher_that_falls_far_behind_is_dropped(behind, dropped):
 
 
 def test_a_watcher_of_a_shared_sealed_board_sees_progress_only(api):
-    game = start(api, daily=RANKED, player="watched")
+    game = start(api, daily=RANKED, guest="a guest who is watched")
     with watch(api, watcher(game)) as events:
         ended = play_out(api, game)
         told = list(events)
@@ -163,7 +163,7 @@ def test_a_watcher_of_a_shared_sealed_board_sees_progress_only(api):
     assert len(told) > 3 and told[-2].data["progress"] == 1
     assert not any(event.data.get(name) is not None for event in told for name in ("view", "changed", "result"))
     problem(api.get(f"/v1/games/{game['id']}/review"), 409, "out_of_step")
-    own = play_out(api, start(api, daily=RANKED | {"series": "matched"}, player="watched"))
+    own = play_out(api, start(api, daily=RANKED | {"series": "matched"}, guest="a guest who is watched"))
     assert show(api, watcher(own))["view"] == own["view"] and show(api, watcher(own))["result"]["board"] is None
 
 
@@ -194,7 +194,14 @@ def test_people_who_play_together_are_never_out_of_step(api):
 
 @pytest.mark.parametrize(
     ("fields", "field"),
-    [({}, "after"), ({"after": 0, "key": "k"}, "key"), ({"key": ""}, "key"), ({"key": "k", "by": "b" * 33}, "by")],
+    [
+        ({}, "after"),
+        ({"after": 0, "key": "k"}, "key"),
+        ({"key": ""}, "key"),
+        ({"key": "k", "by": "b" * 33}, "by"),
+        ({"after": 0, "seen": 0}, "seen"),
+        ({"key": "k", "seen": -1}, "seen"),
+    ],
 )
 def test_a_wrong_request_for_moves_is_refused(embedded, fields, field):
     body = {"moves": [{"action": "reveal", "row": 4, "col": 4}], **fields}
@@ -243,5 +250,5 @@ def test_a_game_and_a_race_can_have_a_shape(embedded, board):
     assert start(embedded, board=result["board"])["shape"] == shape
 
     race = ok(embedded.post("/v1/races", json=board | {"seats": 2, "no_guess": bool(mask)}))
-    *_, last = (resign(embedded, ok(join(embedded, race, name))) for name in ("Ada", "Bo"))
+    *_, last = (resign(embedded, game) for game in [ok(join(embedded, race, name)) for name in ("Ada", "Bo")])
     assert race["shape"] == last["shape"] == ok(embedded.get(f"/v1/boards/{last['result']['board']}"))["shape"] == shape

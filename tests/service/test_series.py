@@ -18,7 +18,7 @@ from minewright.settings import Settings
 from tests.plain import solver
 from tests.servers.stack import Stack
 from tests.service.playing import commitment, ok, play_out, send, show, start, start_cell
-from tests.support import SECRET, client_for, data, problem, run_cli
+from tests.support import KEY, SECRET, client_for, data, problem, run_cli
 
 SERIES = """
 [weekend]
@@ -70,8 +70,8 @@ def site(tmp_path_factory):
         stack.start_redis()
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-            servers = [stack.start_api(**settings) for _ in range(2)]
-        with client_for(servers[0]) as one, client_for(servers[1]) as other:
+            servers = [stack.start_api(**settings, api_keys=KEY) for _ in range(2)]
+        with client_for(servers[0], KEY) as one, client_for(servers[1], KEY) as other:
             yield SimpleNamespace(one=one, other=other, set_clock=set_clock, settings=settings)
 
 

@@ -56,21 +56,19 @@ class Replica:
         return function()
 
     def start(self, **fields):
-        return json.loads(asyncio.run(self.games.start(msgspec.convert(SEEDED | fields, GameRequest), self, False)))[
-            "id"
-        ]
+        return json.loads(asyncio.run(self.games.start(msgspec.convert(SEEDED | fields, GameRequest), self)))["id"]
 
     def request(self, game_id, body):
-        return json.loads(asyncio.run(self.games.move(game_id, msgspec.convert(body, MovesRequest), self, False)))
+        return json.loads(asyncio.run(self.games.move(game_id, msgspec.convert(body, MovesRequest), self)))
 
     def send(self, game_id, after, *moves):
         return self.request(game_id, {"after": after, "moves": as_moves(*moves)})
 
     def resign(self, game_id):
-        return json.loads(asyncio.run(self.games.resign(game_id, self, False)))
+        return json.loads(asyncio.run(self.games.resign(game_id, self)))
 
     def show(self, game_id):
-        return json.loads(asyncio.run(self.games.show(game_id, self, False)))
+        return json.loads(asyncio.run(self.games.show(game_id, self)))
 
     def results(self):
         asyncio.run(look_at_due_games(self.games.storage, self.call))
@@ -192,14 +190,14 @@ def test_a_replica_whose_clock_is_behind_never_turns_time_back(replicas, monkeyp
 def test_a_reader_that_is_behind_tells_each_request_as_its_player_was_told(replicas):
     one, other = replicas
     game_id = one.start(width=9, height=9, mines=35, difficulty=None, guesses="forgive", lives=100)
-    events = GameEvents(other.games, game_id, asyncio.run(other.games.find(game_id, other.call, False)), other.call)
+    events = GameEvents(other.games, game_id, asyncio.run(other.games.find(game_id, other.call)), other.call)
     cells = [(4, 4), *[(action, n // 9, n % 9) for n in range(81) for action in ("flag", "flag", "reveal")]]
     answers, told = [], []
     for number, cell in enumerate(cells):
         if not answers or answers[-1]["status"] == "playing":
             answers.append(one.request(game_id, {"key": str(number), "by": str(number), "moves": as_moves(cell)}))
         if number in (2, 3, 70, len(cells) - 1):
-            told += asyncio.run(events.news(set()))
+            told += asyncio.run(events.news())
     assert [json.loads(event.data) for event in told[:-1]] == answers and told[-1].name == "end"
     assert any(answer["forgiven"] for answer in answers) and answers[-1]["lives_left"] < 100
 
@@ -208,6 +206,8 @@ def holds(found, pinned):
     """Answers may gain fields."""
     if isinstance(pinned, dict):
         return all(holds(found[name], value) for name, value in pinned.items())
+    if isinstance(pinned, list):  # a turn is stored as a list, so its new fields come last, and are empty
+        return len(found) >= len(pinned) and all(map(holds, found, pinned)) and not any(found[len(pinned) :])
     return found == pinned
 
 

@@ -13,7 +13,7 @@ from tests import costly
 from tests.costly import LARGEST, board
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import HOPELESS
-from tests.support import client_for, metric
+from tests.support import KEY, client_for, metric
 
 MAX_UNCHARGED_SECONDS = 1  # upkeep and /metrics alone take a quarter of that on a slow processor
 MAX_TURN_SECONDS = "2.5"  # one of the metric's buckets
@@ -45,6 +45,10 @@ def race(api, taken=100):
     for seat in range(taken):
         assert api.post(f"{path}/players", json={"name": str(seat)}).status_code == 200
     return path
+
+
+def seat(api):
+    return "/v1/games/" + api.post(race(api, 99) + "/players", json={"name": "last"}).json()["id"]
 
 
 def finished_job(api):
@@ -92,6 +96,8 @@ CASES = {
     "GET /v1/games/{id}": [lambda api: long_game(api, resigned=True)],
     "DELETE /v1/games/{id}": [long_game],
     "POST /v1/games/{id}/resign": [lambda api: long_game(api) + "/resign"],
+    "POST /v1/games/{id}/ready": [lambda api: seat(api) + "/ready"],
+    "POST /v1/games/{id}/next": [lambda api: long_game(api, resigned=True) + "/next"],
     "GET /v1/games/{id}/review": [lambda api: long_game(api, resigned=True) + "/review"],
     "GET /v1/games/{id}/events": [lambda api: long_game(api) + "/events"],
     "GET /v1/results": [],
@@ -113,8 +119,8 @@ CASES = {
 def server(kernels, tmp_path_factory):
     (series := tmp_path_factory.mktemp("series") / "series.toml").write_text(costly.SERIES)
     with Stack() as stack:
-        started = stack.start_api(with_redis=False, series_file=series)
-        with client_for(started) as api:
+        started = stack.start_api(with_redis=False, series_file=series, api_keys=KEY)
+        with client_for(started, KEY) as api:
             api.headers.update({"Prefer": "wait=3", "Accept-Encoding": "identity"})
             api.post("/v1/simulations", json={"difficulty": "beginner", "boards": 1})  # waits for every kernel
             yield api, psutil.Process(started.child.pid)

@@ -11,6 +11,7 @@ import httpx
 import pytest
 
 from minewright.engine.board import Board
+from tests import support
 from tests.servers.proxy import nginx
 from tests.servers.stack import Stack, wait_until
 from tests.service.playing import as_moves, ok, resign, results_after, send, show, start, watch, watcher
@@ -33,8 +34,8 @@ class Pair:
         self.start(1)
 
     def start(self, index):
-        self.servers[index] = self.stack.start_api(self._with_redis, daily_secret=SECRET)
-        self.apis[index] = self._clients.enter_context(client_for(self.servers[index]))
+        self.servers[index] = self.stack.start_api(self._with_redis, daily_secret=SECRET, api_keys=support.KEY)
+        self.apis[index] = self._clients.enter_context(client_for(self.servers[index], support.KEY))
 
     def wait_until_both_can_write(self):
         for api in self.apis:

@@ -11,7 +11,7 @@ from tests.servers.stack import wait_until
 from tests.service.playing import ok, play_out, results_after, send, show, start, start_cell, watch, watcher
 from tests.service.test_games import BOARD, MINE, SEEDED
 from tests.service.test_stored_games import holds
-from tests.support import SECRET, client_for, metric, skip_unless_required
+from tests.support import KEY, SECRET, client_for, metric, skip_unless_required
 
 SAFE = [(row, col) for row in range(9) for col in range(9) if BOARD.grid[row][col] != "*"]
 RANKED = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "ada"}
@@ -53,7 +53,7 @@ def test_games_of_the_last_release_open_and_go_on(stack, released, with_redis):
     server.stop()
 
     stack.environment = {}
-    with client_for(stack.start_api(with_redis, daily_secret=SECRET)) as new:
+    with client_for(stack.start_api(with_redis, daily_secret=SECRET, api_keys=KEY), KEY) as new:
         (ended,) = wait_until(lambda: results_after(new)[0])
         assert (ended["player"], ended["ending"], ended["too_fast"]) == ("robot", "cleared", True)
         wait_until(lambda: metric(new, "minewright_games_room") == 100_000 - 6)

@@ -9,7 +9,6 @@ from typing import Any
 from cachetools import TTLCache
 from litestar.handlers import BaseRouteHandler
 
-from minewright.api.clients import read_hop
 from minewright.api.requests import ApiRequest
 from minewright.errors import ServiceError
 from minewright.redis_client.connection import Connection, RedisDown
@@ -22,7 +21,6 @@ local count = redis.call('INCR', KEYS[1])
 if count == 1 then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
 return {count, redis.call('PTTL', KEYS[1])}
 """
-_PROXY_HEADERS = (b"x-forwarded-for", b"forwarded", b"x-real-ip", b"x-forwarded-host", b"x-forwarded-proto", b"via")
 
 
 def check_key(request: ApiRequest, what: str, field: str | None = None) -> None:
@@ -32,16 +30,18 @@ def check_key(request: ApiRequest, what: str, field: str | None = None) -> None:
         raise ServiceError("unauthorized", f"{wrong}{what} needs a key: send Authorization: Bearer KEY.", field)
 
 
+def require_key(request: ApiRequest, what: str, field: str | None = None) -> None:
+    """As `check_key`, but a server with no keys refuses everyone."""
+    if not request.settings.api_keys:
+        how = "start it with MINEWRIGHT_API_KEYS=KEY, and send Authorization: Bearer KEY"
+        detail = f"{what} needs a key, and this server has none: {how}. `openssl rand -hex 16` makes a key."
+        raise ServiceError("unauthorized", detail, field)
+    check_key(request, what, field)
+
+
 async def needs_key(request: Any, _: BaseRouteHandler) -> None:
     """A guard."""
     check_key(request, "This route")
-
-
-def came_through_proxy(request: ApiRequest) -> bool:
-    """Whether there is any sign of one, trusted or not. A bare nginx adds no header, but speaks HTTP/1.0."""
-    if request.settings.root or request.scope["http_version"] == "1.0":
-        return True
-    return any(map(request.header, _PROXY_HEADERS)) or read_hop(request.peer, request.settings.trusted_proxies)[1]
 
 
 class RateLimit:

@@ -16,6 +16,7 @@ from minewright.daily import Calendar
 from minewright.errors import ServiceError
 from minewright.games.changes import Changes
 from minewright.games.new_games import NewGames
+from minewright.games.next_games import NextGames
 from minewright.games.races import Races
 from minewright.games.service import Games
 from minewright.games.storage import Call, Storage
@@ -36,6 +37,7 @@ class HeldGames:
         new_games = NewGames(calendar, dailies.summary)
         self.games = Games(Storage(self.store), new_games, bool(settings.keys))
         self.races = Races(self.games, new_games)
+        self.next_games = NextGames(self.games, self.races, new_games)
         self.changes = Changes(self.store)
         self.streams = Streams(self.changes)
 

@@ -18,6 +18,7 @@ KEEP_ALIVE_SECONDS = 6
 _LOOK_SECONDS = (30, 90)
 _RETRY_SECONDS = 0.5
 _PIECE_BYTES = 32_768
+_STREAMS_AT_ONCE = 25  # that are given an event, before other requests have their turn
 _MOST_PIECES = 500  # waiting for one stream
 _MOST_BYTES = 8 * 2**20
 
@@ -81,28 +82,38 @@ class _Channel:
         self._source, self._changes, self._listener = source, changes, Listener()
         self._lock = asyncio.Lock()
         self._opening: list[_Piece] = []
-        self._task = asyncio.create_task(self._follow())
+        self._task: asyncio.Task[None] | None = None
+        self.is_closed = False
 
     async def join(self, stream: _Stream) -> None:
         async with self._lock:
-            if not self._source.rest_seconds:
+            # One read serves a crowd that joins a race. Whatever is newer comes within the source's rest.
+            if self._task is None or not self._source.rest_seconds:
                 await self._catch_up()
-            if len(self._opening) <= 1:  # a large one is shared until there is news
+            self._task = self._task or asyncio.create_task(self._follow())
+            if self._opening_is_stale():
                 self._opening = _pieces(await self._source.opening())
             stream.put(self._opening)
             self.streams.add(stream)
-            if self._source.is_over or self._task.done():
+            if self._source.is_over or self.is_closed:
                 stream.close()
 
     def close(self) -> None:
-        self._task.cancel()
+        self.is_closed = True
+        if self._task:
+            self._task.cancel()
         self._changes.forget(self._listener)
         for stream in self.streams:
             stream.close()
 
+    def _opening_is_stale(self) -> bool:
+        """A small game's is made afresh. Any other is shared until there is news."""
+        is_small_game = not self._source.rest_seconds and len(self._opening) == 1
+        return not self._opening or is_small_game or self._source.is_counting_down
+
     async def _follow(self) -> None:
         try:
-            while not self._source.is_over:
+            while not self._source.is_over and not self.is_closed:
                 self._changes.listen(self._listener, self._source.names)
                 until_next_look = max(0.01, self._source.next_look - time.time())
                 await self._listener.wait(min(random.uniform(*_LOOK_SECONDS), until_next_look))
@@ -114,16 +125,19 @@ class _Channel:
                     if error.code == "not_found":
                         break
                     await asyncio.sleep(_RETRY_SECONDS)
-                    self._listener.wake(self._listener.names)
+                    self._listener.wake()
         except Exception:
             log.exception("A stream of events failed.")
         self.close()
 
     async def _catch_up(self) -> None:
-        if pieces := _pieces(await self._source.news(self._listener.take_changed())):
+        self._listener.clear()
+        if pieces := _pieces(await self._source.news()):
             self._opening = []
-            for stream in self.streams:
+            for number, stream in enumerate(list(self.streams), 1):
                 stream.put(pieces)
+                if number % _STREAMS_AT_ONCE == 0:
+                    await asyncio.sleep(0)
         if self._source.is_over:
             for stream in self.streams:
                 stream.close()
@@ -137,9 +151,9 @@ class Streams:
 
     async def open(self, channel_id: str, source: Source) -> ServerSentEvent:
         """The stream lasts no longer than the request's task."""
-        channel = self._channels.get(channel_id) or self._channels.setdefault(
-            channel_id, _Channel(source, self._changes)
-        )
+        channel = self._channels.get(channel_id)
+        if channel is None or channel.is_closed:
+            channel = self._channels[channel_id] = _Channel(source, self._changes)
         stream, task = _Stream(), asyncio.current_task()
         assert task is not None
         channel.users += 1
@@ -159,5 +173,6 @@ class Streams:
         channel.streams.discard(stream)
         channel.users -= 1
         if not channel.users:
-            del self._channels[channel_id]
             channel.close()
+            if self._channels.get(channel_id) is channel:
+                del self._channels[channel_id]

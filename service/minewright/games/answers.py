@@ -1,4 +1,4 @@
-"""What players, watchers and the feed of results are told of a game. Nothing here waits."""
+"""What players, watchers and the feed of results are told of a game or a race. Nothing here waits."""
 
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -9,16 +9,16 @@ from msgspec.structs import replace
 from minewright.engine.playing.game import Move
 from minewright.engine.playing.resumed import ResumedGame
 from minewright.engine.shape import CELL_SYMBOL
-from minewright.games.ids import watch_id
-from minewright.games.record import Record, decode_page
+from minewright.games.ids import race_watch_id, watch_id
+from minewright.games.record import RaceRecord, Record
 from minewright.schemas.games import EndedGame, GameResult, GameState, MovesAnswer
-from minewright.schemas.races import RacePlayer
+from minewright.schemas.races import Race
 
 
 class Shown(NamedTuple):
     """Which of a game's secrets someone may see."""
 
-    id: bool
+    id: bool  # and its race's
     player: bool
     view: bool
     board: bool
@@ -29,8 +29,7 @@ def moment(seconds: float) -> datetime:
 
 
 def all_moves(record: Record, pages: list[bytes]) -> list[Move]:
-    turns = [turn for page in pages for turn in decode_page(page)] + record.turns
-    return [move for turn in turns for move in turn.moves]
+    return [move for turn in record.turns_after(pages) for move in turn.moves]
 
 
 def moves_json(record: Record, game: ResumedGame | None, pages: list[bytes], shown: Shown) -> bytes:
@@ -53,7 +52,7 @@ def moves_json(record: Record, game: ResumedGame | None, pages: list[bytes], sho
     return msgspec.json.encode(answer if shown.view else replace(answer, changed=None))
 
 
-def game_json(name: str, record: Record, pages: list[bytes], shown: Shown, now: float) -> bytes:
+def game_json(name: str, record: Record, pages: list[bytes], shown: Shown, has_next: bool, now: float) -> bytes:
     game = record.resume() if record.layout and (record.snapshot.moves or record.ending) else None
     has_started = record.snapshot.moves or 0 < record.began_at <= (record.ended_at or now)
     state = GameState(
@@ -69,7 +68,7 @@ def game_json(name: str, record: Record, pages: list[bytes], shown: Shown, now: 
         lives=record.lives,
         time_limit=record.time_limit,
         daily=record.daily,
-        race=record.race,
+        race=record.race if shown.id else record.race and race_watch_id(record.race),
         expires_at=moment(record.expires_at),
         status=record.status,
         ending=record.ending,
@@ -84,6 +83,7 @@ def game_json(name: str, record: Record, pages: list[bytes], shown: Shown, now: 
         seconds=record.seconds,
         commitment=record.commitment,
         result=_result(record, game, pages, shown) if game and record.ending else None,
+        has_next=has_next,
     )
     return msgspec.json.encode(state)
 
@@ -104,16 +104,35 @@ def ended_json(name: str, record: Record) -> bytes:
     return msgspec.json.encode(ended)
 
 
-def standing(player_name: str, name: str, record: Record) -> RacePlayer:
-    return RacePlayer(
-        name=player_name,
-        watch_id=watch_id(name, record.token),
-        status=record.status,
-        ending=record.ending,
-        progress=record.progress,
-        seconds=record.seconds,
-        too_fast=record.too_fast,
+def race_json(race: RaceRecord, watching: bool, now: float) -> bytes:
+    game, status = race.game, race.status(now)
+    answer = Race(
+        id=None if watching else race.id,
+        watch_id=race_watch_id(race.id),
+        width=game.width,
+        height=game.height,
+        mines=game.mines,
+        shape=game.shape,
+        start=game.start,
+        seats=race.seats,
+        lives=game.lives,
+        time_limit=game.time_limit,
+        begin=race.begin,
+        finish_within=game.finish_within,
+        expires_at=moment(game.expires_at),
+        status=status,
+        starts_at=moment(race.starts_at) if race.starts_at else None,
+        starts_in=round(race.starts_at - now, 3) if race.starts_at and status == "waiting" else None,
+        ends_at=None if status == "waiting" else moment(race.deadline),
+        # A chord can open the last safe cell and a mine together, so a loser too can have a progress of 1.
+        players=sorted(
+            [seat.standing for seat in race.taken],
+            key=lambda player: (player.status != "won", -player.progress, player.seconds),
+        ),
+        board=game.board.id if race.finished else None,
+        has_next=race.next is not None,
     )
+    return msgspec.json.encode(answer)
 
 
 def _covered_view(record: Record) -> list[str]:

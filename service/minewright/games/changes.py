@@ -14,25 +14,21 @@ _RETRY_SECONDS = 0.5
 class Listener:
     def __init__(self) -> None:
         self.names: set[str] = set()
-        self._changed: set[str] = set()
         self._woken = asyncio.Event()
 
-    def wake(self, names: Iterable[str] = ()) -> None:
-        self._changed.update(names)
+    def wake(self) -> None:
         self._woken.set()
 
     async def wait(self, seconds: float) -> None:
-        timer = asyncio.get_running_loop().call_later(seconds, self.wake, self.names)
+        """Until one of its names may have changed since `clear`."""
+        timer = asyncio.get_running_loop().call_later(seconds, self.wake)
         try:
             await self._woken.wait()
         finally:
             timer.cancel()
 
-    def take_changed(self) -> set[str]:
-        """The names that may have changed since the last call. After a wait that timed out, that is all of them."""
-        changed, self._changed = self._changed, set()
+    def clear(self) -> None:
         self._woken.clear()
-        return changed
 
 
 class Changes:
@@ -45,7 +41,7 @@ class Changes:
         """A name that is new to the listener counts as changed, as it may have done just before."""
         for name in set(names) - listener.names:
             listener.names.add(name)
-            listener.wake([name])
+            listener.wake()
             self._listeners[name].add(listener)
         if self._reader is None or self._reader.done():
             self._reader = asyncio.create_task(self._read())
@@ -80,4 +76,4 @@ class Changes:
     def _wake(self, names: Iterable[str]) -> None:
         for name in names:
             for listener in self._listeners.get(name, ()):
-                listener.wake([name])
+                listener.wake()

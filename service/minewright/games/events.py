@@ -8,11 +8,10 @@ from typing import NamedTuple, Protocol
 from msgspec.structs import replace
 
 from minewright.games import ids, turns
-from minewright.games.races import Races, status_of
-from minewright.games.record import RaceRecord, decode_page
+from minewright.games.races import Races
+from minewright.games.record import RaceRecord
 from minewright.games.service import Games
-from minewright.games.storage import RACE, Call, Held, compute
-from minewright.schemas.races import RacePlayer
+from minewright.games.storage import Call, Held, compute
 
 _MOST_TURNS = 500  # told at once. A reader that is further behind starts again from the whole game
 
@@ -24,7 +23,7 @@ class Event(NamedTuple):
 
 
 class Source(Protocol):
-    """Everything but `news` is as of the last call of `news`."""
+    """Everything but `news` is as of the last call of `news`, which is called first."""
 
     rest_seconds: float  # between calls of `news`
 
@@ -39,7 +38,11 @@ class Source(Protocol):
     @property
     def is_over(self) -> bool: ...
 
-    async def news(self, changed: set[str]) -> list[Event]:
+    @property
+    def is_counting_down(self) -> bool:
+        """Whether the opening changes by the moment."""
+
+    async def news(self) -> list[Event]:
         """What has happened since the last call that did not raise."""
 
     async def opening(self) -> list[Event]:
@@ -48,6 +51,7 @@ class Source(Protocol):
 
 class GameEvents:
     rest_seconds = 0.0
+    is_counting_down = False
 
     def __init__(self, games: Games, either_id: str, found: Held, call: Call) -> None:
         self._games, self._id, self._told, self._call = games, either_id, found, call
@@ -65,8 +69,8 @@ class GameEvents:
     def is_over(self) -> bool:
         return self._told.record.ending is not None
 
-    async def news(self, changed: set[str]) -> list[Event]:
-        held = await self._games.find(self._id, self._call, proxied=False, only_watching=True)
+    async def news(self) -> list[Event]:
+        held = await self._games.find(self._id, self._call, only_watching=True)
         events = await self._moves_up_to(held)
         if held.record.ending and not self.is_over:
             events.append(await self._whole("end", held))
@@ -87,7 +91,7 @@ class GameEvents:
         if record.snapshot.moves < told.snapshot.moves:  # the store has lost some
             return [await self._whole("game", held)]
         pages = await self._games.storage.pages(held, told.pages)
-        new_turns = ([turn for page in pages for turn in decode_page(page)] + record.turns)[len(told.turns) :]
+        new_turns = record.turns_after(pages)[len(told.turns) :]
         if (
             len(new_turns) > _MOST_TURNS
             or sum(t.count for t in new_turns) != record.snapshot.moves - told.snapshot.moves
@@ -108,34 +112,33 @@ class GameEvents:
 class RaceEvents:
     rest_seconds = 0.25
 
-    def __init__(self, races: Races, race_id: str, found: RaceRecord, call: Call) -> None:
-        self._races, self._id, self._told, self._call = races, race_id, found, call
-        self._status = status_of(found, time.time())
-        self._playing: dict[str, RacePlayer] = {}
-
-    @property
-    def names(self) -> list[str]:
-        return [RACE + self._id, *(seat.game for seat in self._told.taken)]
-
-    @property
-    def next_look(self) -> float:
-        return (self._told.starts_at if self._status == "waiting" else self._told.deadline) or math.inf
+    def __init__(self, races: Races, either_id: str, call: Call) -> None:
+        self._races, self._id, self._call = races, either_id, call
+        self._told: RaceRecord | None = None
+        self._status = ""
+        self.names: list[str] = []
+        self.next_look = math.inf
 
     @property
     def is_over(self) -> bool:
-        return self._told.finished
+        return self._status == "finished"
 
-    async def news(self, changed: set[str]) -> list[Event]:
-        for name in changed:
-            self._playing.pop(name, None)
-        race = await self._races.find(self._id, self._call, self._playing)
-        status = status_of(race, time.time())
-        events = [] if (race.taken, status) == (self._told.taken, self._status) else await self._whole(race)
+    @property
+    def is_counting_down(self) -> bool:
+        return self._status == "waiting" and self.next_look < math.inf
+
+    async def news(self) -> list[Event]:
+        name, _, race = await self._races.find(self._id, self._call)
+        status = race.status(time.time())
+        events = [] if self._told is None or (race, status) == (self._told, self._status) else await self._whole(race)
         self._told, self._status = race, status
+        self.names = [name, *(seat.game for seat in race.taken)]
+        self.next_look = (race.starts_at if status == "waiting" else race.deadline) or math.inf
         return events
 
     async def opening(self) -> list[Event]:
+        assert self._told is not None
         return await self._whole(self._told)
 
     async def _whole(self, race: RaceRecord) -> list[Event]:
-        return [Event("race", await self._races.describe(self._id, race, self._call))]
+        return [Event("race", await self._races.describe(race, self._call, ids.is_watch_id(self._id)))]

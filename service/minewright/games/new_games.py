@@ -14,14 +14,22 @@ from minewright.daily.calendar import Calendar, Day
 from minewright.engine.board import Board, from_id
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.playing.game import check_lives
-from minewright.engine.spec import Spec, SpecRequest, resolve_request
+from minewright.engine.spec import Spec, SpecRequest, fields_of, resolve_request
 from minewright.games.ids import digest, random_hex
 from minewright.games.record import Record
 from minewright.games.storage import compute
 from minewright.games.turns import check_length, size_of, slots_for
 from minewright.jobs.tasks.play import DealTask
 from minewright.jobs.work import Work
-from minewright.schemas.games import MAX_PLAYER_LENGTH, MAX_TIME_LIMIT, SHORTEST_TIME_LIMIT, GameDay, GameRequest
+from minewright.schemas.games import (
+    MAX_GUEST_LENGTH,
+    MAX_PLAYER_LENGTH,
+    MAX_TIME_LIMIT,
+    MIN_GUEST_LENGTH,
+    SHORTEST_TIME_LIMIT,
+    GameDay,
+    GameRequest,
+)
 
 LIFE_SECONDS = 48 * 3600
 _CELLS_A_CHARACTER = 6  # of a board's id
@@ -33,6 +41,7 @@ class NewGame(NamedTuple):
     name: str
     record: Record
     day: Day | None = None
+    owner: str | None = None  # what a board of their own is made from
 
 
 @dataclass(frozen=True)
@@ -40,8 +49,11 @@ class NewGames:
     calendar: Calendar
     daily_board: Callable[[Day, str], Awaitable[BoardSummary]]
 
-    async def check(self, request: GameRequest, work: Work, proxied: bool) -> NewGame:
+    async def check(self, request: GameRequest, work: Work) -> NewGame:
         check_length("player", request.player, MAX_PLAYER_LENGTH)
+        check_length("guest", request.guest, MAX_GUEST_LENGTH, MIN_GUEST_LENGTH)
+        if request.guest is not None and request.player is not None:
+            raise InvalidRequest("guest takes the place of player: give one or the other.", "guest")
         if request.lives is not None:
             check_lives(request.lives)
         if request.time_limit is not None and not SHORTEST_TIME_LIMIT <= request.time_limit <= MAX_TIME_LIMIT:
@@ -49,7 +61,8 @@ class NewGames:
             raise InvalidRequest(f"time_limit must be {limits}, not {request.time_limit:g}.", "time_limit")
         if request.daily is not None:
             _refuse_beside("daily", request, "board")
-            return self._of_daily(request, work.client, proxied)
+            return self._of_daily(request, work.client)
+        _refuse_guest(request)
         if request.board is not None:
             _refuse_beside("board", request)
             size = _CELLS_A_CHARACTER * len(request.board)
@@ -67,11 +80,11 @@ class NewGames:
         shared = await self.daily_board(day, work.client)  # which refuses a day that was served with another board
         if record.start is None:
             return record
-        if day.series.per_player and record.player:
-            return await dealt(record, self.calendar.player_spec(day, record.player, shared.analysis), work, daily=True)
+        if day.series.per_player and new.owner:
+            return await dealt(record, self.calendar.player_spec(day, new.owner, shared.analysis), work, daily=True)
         return await compute(work.call, size_of(record), lambda: record.dealt(from_id(shared.id)))
 
-    def _of_daily(self, request: GameRequest, client: str, proxied: bool) -> NewGame:
+    def _of_daily(self, request: GameRequest, client: str) -> NewGame:
         assert request.daily is not None
         try:
             series = self.calendar.choose(request.daily.series)
@@ -90,14 +103,19 @@ class NewGames:
             daily=GameDay(series.name, day.difficulty, day.date, day.ends_at, day.number),
         )
         if not series.sealed:
+            _refuse_guest(request)
             return NewGame(random_hex(), record, day)
-        if request.player is None:
-            raise InvalidRequest(f"player is missing: the series {series.name} is one game a day for each.", "player")
         record = replace(record, sealed_until=ends_at)
         if not series.per_player:
             # The day's salt gives every player the day's commitment, which shows that they share its board.
             record = replace(record, salt=record.salt and day.salt, closes_at=ends_at)
-        return NewGame(day.derive("game", request.player), record, day)
+        if request.player is not None:
+            return NewGame(day.derive("game", request.player), record, day, request.player)
+        if request.guest is not None:
+            # Labels of their own keep a guest from the game and the board of a player with that name.
+            return NewGame(day.derive("guest", request.guest), record, day, day.derive("guest board", request.guest))
+        detail = f"player or guest is missing: the series {series.name} is one game a day for each."
+        raise InvalidRequest(detail, "player")
 
 
 async def dealt(record: Record, spec: Spec, work: Work, daily: bool = False) -> Record:
@@ -117,9 +135,15 @@ def _refuse_beside(given: str, request: GameRequest, *others: str) -> None:
             raise InvalidRequest(f"{field} must be left out: {given} gives the whole spec.", field)
 
 
+def _refuse_guest(request: GameRequest) -> None:
+    if request.guest is not None:
+        raise InvalidRequest("guest must be left out: it is only for a sealed daily.", "guest")
+
+
 def _on_spec(request: GameRequest, client: str) -> Record:
-    spec = resolve_request(request)
-    return replace(_new_record(request, spec, client), start=request.first_click and spec.first_click)
+    spec, asked = resolve_request(request), fields_of(replace(request, seed=None, shape=None))
+    terms = msgspec.to_builtins({name: value for name, value in asked.items() if value is not None})
+    return replace(_new_record(request, spec, client), start=request.first_click and spec.first_click, terms=terms)
 
 
 def _on_board(request: GameRequest, board_id: str, client: str) -> Record:

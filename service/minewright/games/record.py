@@ -7,9 +7,10 @@ new version, and a reader for the old one in first_version.py.
 import math
 import struct
 from collections.abc import Sequence
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import msgspec
+import numpy as np
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -24,12 +25,13 @@ from minewright.engine.shape import Shape
 from minewright.engine.spec import Spec
 from minewright.errors import ServiceError
 from minewright.schemas.games import Ending, GameDay, GameStatus
-from minewright.schemas.races import RacePlayer
+from minewright.schemas.races import Begin, RacePlayer, RaceStatus
 
 _VERSION = b"\x02"
 _ACTIONS: tuple[Action, ...] = ("reveal", "flag", "chord")
 _MOVE = struct.Struct("<BBBI")  # action, row, col, milliseconds
 MOVE_BYTES = _MOVE.size
+_CELL = np.dtype("<u2")  # a row-major index
 # No game in thousands by very fast players passed 7 a second.
 _TOO_FAST_MOVES, _TOO_FAST_RATE = 10, 20
 
@@ -40,6 +42,7 @@ class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     packed: bytes
     by: str | None = None
     forgiven: bool = False
+    changed: bytes = b""  # the cells that look different after it
 
     @classmethod
     def of(cls, moves: Sequence[Move], milliseconds: int, by: str | None) -> Self:
@@ -58,6 +61,16 @@ class Turn(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     def moves(self) -> list[Move]:
         rows = _MOVE.iter_unpack(self.packed)
         return [Move(_ACTIONS[action], row, col, at / 1000, self.by) for action, row, col, at in rows]
+
+    @property
+    def changed_cells(self) -> list[int]:
+        cells: list[int] = np.frombuffer(self.changed, _CELL).tolist()
+        return cells
+
+
+def changed_in(snapshot: Snapshot) -> bytes:
+    """For `Turn.changed`. A list, as a game's lists together are then no longer than its cells and its moves."""
+    return np.unpackbits(np.frombuffer(snapshot.changed, np.uint8)).view(bool).nonzero()[0].astype(_CELL).tobytes()
 
 
 class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -81,11 +94,14 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lives: int = 1
     time_limit: float | None = None
     start: Cell | None = None
-    race: str | None = None
+    race: str | None = None  # its id
+    finish_within: float | None = None
+    race_closes_at: float | None = None  # the race's `closes_at`, once the game has heard of it
     daily: GameDay | None = None
     sealed_until: float = 0
     closes_at: float | None = None  # the end of a sealed day whose board is shared
-    guessable: bool = False  # sealed with the development secret
+    terms: dict[str, Any] = {}  # the spec's fields as they were asked for, without the seed and the shape
+    next: str | None = None  # the id of the game that follows it
 
     spec: Spec | None = None  # until the board is dealt. Its shape is left out, as the record has it
     layout: bytes = b""  # packed as in an id
@@ -109,7 +125,9 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     last_request: bytes = b""  # its digest
     last_by: str | None = None
     last_forgiven: bool = False
-    keys: dict[bytes, int] = {}  # digests of the latest keys, each with the count of moves before its request
+    # The digests of the latest requests with a key, each with the count of moves before it. The count is inverted
+    # (`~`) if all the request's moves were passed over.
+    keys: dict[bytes, int] = {}
     unplayed: Turn | None = None  # the last request's moves, while the position is still from before them
 
     @property
@@ -132,7 +150,7 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def deadline(self) -> float:
         """When it is lost on time, if it has not ended by then."""
         limit = self.began_at + self.time_limit if self.began_at and self.time_limit else math.inf
-        return min(limit, self.closes_at or math.inf)
+        return min(limit, self.closes_at or math.inf, self.race_closes_at or math.inf)
 
     @property
     def is_one_attempt(self) -> bool:
@@ -142,6 +160,10 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
     def board(self) -> Board:
         layout = unpack_bits(self.layout, self.width * self.height)
         return Board(self.width, self.height, layout, self.first_click, shape=self.shape)
+
+    def turns_after(self, pages: list[bytes]) -> list[Turn]:
+        """The turns of its last pages, and then its own."""
+        return [turn for page in pages for turn in decode_page(page)] + self.turns
 
     def dealt(self, board: Board) -> Self:
         digest = self.salt and commitment(self.salt, board.id)
@@ -155,9 +177,9 @@ class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return ResumedGame(self.board, self.snapshot, self.flags_protect, guesses, self.lives)
 
 
-class Seat(Struct, frozen=True, array_like=True):
+class Seat(Struct, frozen=True, array_like=True, gc=False):
     game: str  # its name
-    claims: list[bytes]  # digests of the player and the key that took it
+    claims: list[bytes]  # digests of the player, if there is one, and then of the key that took it
     standing: RacePlayer  # from when it was taken, until its game ends
 
 
@@ -168,21 +190,30 @@ class RaceRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
     taken: list[Seat] = []
     has_named_player: bool = False
     starts_at: float = 0
+    begin: Begin = "full"
+    closes_at: float | None = None  # `finish_within` after the first win
+    next: str | None = None  # the id of the race that follows it
+
+    @property
+    def id(self) -> str:
+        assert self.game.race is not None
+        return self.game.race
 
     @property
     def deadline(self) -> float:
-        """0 until every seat is taken."""
-        return self.starts_at and self.starts_at + (self.game.time_limit or 0)
+        """0 until the countdown begins."""
+        return self.starts_at and min(self.starts_at + (self.game.time_limit or 0), self.closes_at or math.inf)
 
     @property
     def finished(self) -> bool:
         return bool(self.starts_at) and all(seat.standing.ending for seat in self.taken)
 
-    def seat_of(self, game: str) -> Seat:
-        return next(seat for seat in self.taken if seat.game == game)
+    def status(self, now: float) -> RaceStatus:
+        return "finished" if self.finished else "running" if 0 < self.starts_at <= now else "waiting"
 
-    def with_standing(self, game: str, standing: RacePlayer) -> Self:
-        return replace(self, taken=[replace(s, standing=standing) if s.game == game else s for s in self.taken])
+    def seat_of(self, game: str) -> Seat | None:
+        """None if it was given up before the countdown."""
+        return next((seat for seat in self.taken if seat.game == game), None)
 
 
 Stored = TypeVar("Stored", Record, RaceRecord)

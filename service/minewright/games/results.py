@@ -25,7 +25,7 @@ async def read_results(
         while not (found := await store.results(after, time.time())) and time.monotonic() < until and not is_stopping():
             changes.listen(listener, [RESULTS])
             await listener.wait(until - time.monotonic())
-            listener.take_changed()
+            listener.clear()
     finally:
         changes.forget(listener)
     results = [Raw(result) for _, result in found]

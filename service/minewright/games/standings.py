@@ -1,50 +1,53 @@
-"""Where the players of a race stand. The race's record has those whose games have ended, and their games the rest."""
+"""Where the players of a race stand. The race's record has those whose games have ended, and its notes the rest."""
 
 import time
 
 from msgspec.structs import replace
 
-from minewright.games import answers
 from minewright.games.record import RaceRecord, Seat
-from minewright.games.storage import Call, Storage
-from minewright.schemas.races import RacePlayer
+from minewright.games.seats import Note, with_seat
+from minewright.games.storage import Call, HeldRace, Storage
 
 
-async def current_race(
-    storage: Storage, race_id: str, call: Call, playing: dict[str, RacePlayer] | None = None
-) -> RaceRecord | None:
-    """The race with every standing up to date.
+async def current_race(storage: Storage, either_id: str, call: Call) -> HeldRace | None:
+    """The race with every standing up to date. It is for showing, not for saving."""
+    race = await storage.load_race(either_id)
+    if race is None or not race.record.starts_at or race.record.finished:
+        return race
+    if time.time() < race.record.deadline:
+        return await _with_standings(storage, race, await storage.notes(race), call)
+    async with storage.lock(race.name):  # loading the games ends them, and one reader is enough for that
+        race = await storage.load_race(either_id)
+        return race and await _with_standings(storage, race, {}, call)
 
-    `playing` has the standings of games that are known not to have changed, and gains the others.
-    """
-    playing = {} if playing is None else playing
+
+async def finished_race(storage: Storage, race_id: str, call: Call) -> RaceRecord | None:
+    """None while any of its games may go on, which includes a race that the store has lost."""
     race = await storage.load_race(race_id)
-    if race is None:
-        return None
+    if race and not race.record.finished and 0 < race.record.deadline <= time.time():
+        race = await current_race(storage, race_id, call)
+    return race.record if race and race.record.finished else None
+
+
+async def _with_standings(storage: Storage, race: HeldRace, notes: dict[str, Note], call: Call) -> HeldRace:
     seats = []
     for seat in race.record.taken:
-        if not seat.standing.ending:
-            playing[seat.game] = playing.get(seat.game) or await _standing(storage, race_id, seat, call)
-        seats.append(seat if seat.standing.ending else replace(seat, standing=playing[seat.game]))
-    return replace(race.record, taken=seats)
+        if seat.standing.ending:
+            seats.append(seat)
+        elif note := notes.get(seat.game):
+            seats.append(note.put_on(seat))
+        else:
+            seats.append(await _from_its_game(storage, race.record.id, seat, call))
+    return HeldRace(race.name, None, replace(race.record, taken=seats))
 
 
-async def race_is_over(storage: Storage, race_id: str, call: Call) -> bool:
-    """False for a race that a full store has dropped, as some of its games may go on."""
-    held = await storage.load_race(race_id)
-    race = held.record if held else None
-    if race and not race.finished and 0 < race.deadline <= time.time():
-        race = await current_race(storage, race_id, call)
-    return race is not None and race.finished
-
-
-async def _standing(storage: Storage, race_id: str, seat: Seat, call: Call) -> RacePlayer:
+async def _from_its_game(storage: Storage, race_id: str, seat: Seat, call: Call) -> Seat:
     if held := await storage.load(seat.game, call, only_watching=True):
-        return answers.standing(seat.standing.name, seat.game, held.record)
+        return Note.of(seat.game, held.record).put_on(seat)
     # A full store has dropped the game, or it has ended and been dropped since the race was read.
-    lost = replace(seat.standing, status="lost", ending="resigned")
-    while race := await storage.load_race(race_id):
-        if (standing := race.record.seat_of(seat.game).standing).ending:
-            return standing
-        await storage.save_race(race._replace(record=race.record.with_standing(seat.game, lost)))
+    lost = replace(seat, standing=replace(seat.standing, status="lost", ending="resigned"))
+    while (race := await storage.load_race(race_id)) and (stored := race.record.seat_of(seat.game)):
+        if stored.standing.ending:
+            return stored
+        await storage.save_race(race._replace(record=with_seat(race.record, lost)))
     return lost

@@ -4,25 +4,29 @@ Loading brings a game up to date: it plays any unplayed moves, and ends a game w
 ends a game also adds its result and tells its race, so each of those happens exactly once.
 """
 
+import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
+from weakref import WeakValueDictionary
 
 from msgspec.structs import replace
 
 from minewright.engine.playing.resumed import ResumedGame
 from minewright.errors import ServiceError
-from minewright.games import answers, first_version, turns
+from minewright.games import answers, first_version, ids, turns
 from minewright.games.record import RaceRecord, Record, Turn, decode, encode, encode_page
+from minewright.games.seats import Note, decode_note, encode_note, with_ended_game
 from minewright.games.store import FINISHED, KEPT, Full, Store, Write
 from minewright.sharing.room import Busy
 
 Result = TypeVar("Result")
 
-RACE = "race-"  # and its id, is a race's name in the store
-_PAGE_TURNS, _PAGE_MOVES = 48, 256
+RACE = "race-"  # and its watch id, is a race's name in the store
+_PAGE_TURNS, _PAGE_BYTES = 48, 2048
 _STEP_SECONDS = 0.1  # of processor time
 _COUNTING_STEPS = 10  # for one request
 _UNPLAYED_SECONDS = 5  # after which the replica that stored a turn may have died
@@ -43,7 +47,7 @@ class Held(NamedTuple):
 
 
 class HeldRace(NamedTuple):
-    id: str
+    name: str
     stored: bytes | None
     record: RaceRecord
 
@@ -53,6 +57,10 @@ async def compute(call: Call, size: int, function: Callable[[], Result]) -> Resu
     return function() if size <= turns.QUICK_SIZE else await call(function)
 
 
+def race_name(race_id: str) -> str:
+    return RACE + ids.race_watch_id(race_id)
+
+
 def no_such(what: str) -> ServiceError:
     return ServiceError("not_found", f"There is no such {what}. It may have expired, or been deleted.", "id")
 
@@ -60,19 +68,23 @@ def no_such(what: str) -> ServiceError:
 class Storage:
     def __init__(self, store: Store) -> None:
         self.store = store
+        self._locks = WeakValueDictionary[str, asyncio.Lock]()
+
+    def lock(self, name: str) -> asyncio.Lock:
+        """For a crowd that changes one record. Each would otherwise start again whenever another's save came first."""
+        return self._locks.setdefault(name, asyncio.Lock())
 
     async def load(self, name: str, call: Call, only_watching: bool = False) -> Held | None:
         """The game as it stands now. A watcher leaves slow moves to the request that brought them."""
         while (held := await self._read(name, call)) and time.time() < held.record.expires_at:
-            if current := await self.update(held, call, only_watching):
+            if current := await self.update(await self._with_race_clock(held), call, only_watching):
                 return current
         return None
 
     async def update(self, held: Held, call: Call, only_watching: bool = False) -> Held | None:
         """Bring a game up to date. None if another request has changed it meanwhile."""
         record, game = held.record, held.game
-        if record.race and not record.began_at and not record.ending and (race := await self.load_race(record.race)):
-            record = replace(record, began_at=race.record.starts_at)
+        owes_note = bool(record.race and record.unplayed) and not only_watching
         if turn := record.unplayed:
             # Any replica gets the same from playing a quick turn again, which costs less than a second save.
             if quick := turns.play_quickly(record, turn):
@@ -85,34 +97,30 @@ class Storage:
         if not record.ending and time.time() >= record.deadline:
             record = record.ended("time", record.deadline)
         held = Held(held.name, held.stored, record, game)
-        if not record.ending or record.end_announced:
+        if not (owes_note or (record.ending and not record.end_announced)):
             return held
         try:
             return await self.save(held)
         except ServiceError as error:
             if error.code != "unavailable":
                 raise
-            return held  # The end follows from what is stored, and the game is due, so it will be announced later.
+            return held  # It all follows from what is stored, and the game is due, so it will be saved later.
 
-    async def save(self, held: Held, race: HeldRace | None = None) -> Held | None:
-        """Save a game, and perhaps a race with it. None if either is no longer as it was stored."""
-        name, record, page, result = held.name, held.record, b"", b""
+    async def save(self, held: Held, race: HeldRace | None = None, next_game: Held | None = None) -> Held | None:
+        """Save a game, and perhaps its race or the next game with it. None if any is no longer as it was stored."""
+        name, record, page, result, now = held.name, held.record, b"", b"", time.time()
         if record.ending and not record.end_announced:
             record = replace(record, end_announced=True)
             result = answers.ended_json(name, record) if record.player else b""
             if record.race and (race := await self.load_race(record.race)):
-                standing = answers.standing(race.record.seat_of(name).standing.name, name, record)
-                race = race._replace(record=race.record.with_standing(name, standing))
-        if len(record.turns) >= _PAGE_TURNS or record.snapshot.moves - record.paged_moves >= _PAGE_MOVES:
+                race = race._replace(record=with_ended_game(race.record, name, record, now))
+        if _fill_a_page(record.turns):
             page = encode_page(record.turns)
             record = replace(record, pages=record.pages + 1, paged_moves=record.snapshot.moves, turns=[])
-        now = time.time()
-        write = _write(name, held.stored, encode(record), record, bool(record.player), record.ended_at)
-        part_of = RACE + record.race if record.race else ""
-        writes = [write._replace(due=_due(record, now), page=page, result=result, part_of=part_of)]
-        if not await self._save([*writes, _race_write(race, now)] if race else writes, now):
-            return None
-        return Held(name, write.new, record, held.game)
+        writes = [_game_write(Held(name, held.stored, record), now)._replace(page=page, result=result)]
+        writes += [_race_write(race, now)] if race else []
+        writes += [_game_write(next_game, now)] if next_game else []
+        return Held(name, writes[0].new, record, held.game) if await self._save(writes, now) else None
 
     async def delete(self, name: str, stored: bytes | None) -> bool:
         return await self.store.save([Write(name, stored, None)], time.time())
@@ -125,14 +133,41 @@ class Storage:
             raise no_such("game")
         return pages
 
-    async def load_race(self, race_id: str) -> HeldRace | None:
-        stored = await self.store.load(RACE + race_id)
-        record = decode(stored, RaceRecord) if stored else None
-        return HeldRace(race_id, stored, record) if record and time.time() < record.game.expires_at else None
+    async def load_race(self, either_id: str) -> HeldRace | None:
+        if ids.is_watch_id(either_id):
+            return await self._read_race(RACE + either_id)
+        if not ids.is_race_id(either_id):
+            return None
+        return await self._read_race(race_name(either_id)) or await self._rename_race(either_id)
 
-    async def save_race(self, race: HeldRace) -> bool:
+    async def notes(self, race: HeldRace) -> dict[str, Note]:
+        return {note.game: note for note in map(decode_note, await self.store.notes(race.name))}
+
+    async def save_race(self, *races: HeldRace) -> bool:
         now = time.time()
-        return await self._save([_race_write(race, now)], now)
+        return await self._save([_race_write(race, now) for race in races], now)
+
+    async def _with_race_clock(self, held: Held) -> Held:
+        record = held.record
+        may_change = not record.began_at or (record.finish_within is not None and not record.race_closes_at)
+        if record.race and not record.ending and may_change and (race := await self.load_race(record.race)):
+            record = replace(record, began_at=race.record.starts_at, race_closes_at=race.record.closes_at)
+            return held._replace(record=record)
+        return held
+
+    async def _read_race(self, name: str) -> HeldRace | None:
+        stored = await self.store.load(name)
+        record = decode(stored, RaceRecord) if stored else None
+        return HeldRace(name, stored, record) if record and time.time() < record.game.expires_at else None
+
+    async def _rename_race(self, race_id: str) -> HeldRace | None:
+        """Release 1.2.0 stored a race under its id, where its watch id cannot find it."""
+        name, now = race_name(race_id), time.time()
+        with suppress(ServiceError):  # a store that takes no writes can still show it
+            if old := await self._read_race(RACE + race_id):
+                renamed = _race_write(HeldRace(name, None, old.record), now)
+                await self._save([Write(old.name, old.stored, None), renamed], now)
+        return await self._read_race(RACE + race_id) or await self._read_race(name)
 
     async def _read(self, name: str, call: Call) -> Held | None:
         stored = await self.store.load(name)
@@ -168,14 +203,28 @@ def _write(name: str, old: bytes | None, new: bytes, record: Record, kept: bool,
     )
 
 
+def _fill_a_page(latest: list[Turn]) -> bool:
+    return len(latest) >= _PAGE_TURNS or sum([len(turn.packed) + len(turn.changed) for turn in latest]) >= _PAGE_BYTES
+
+
+def _game_write(held: Held, now: float) -> Write:
+    record = held.record
+    write = _write(held.name, held.stored, encode(record), record, bool(record.player), record.ended_at)
+    if not record.race:
+        return write._replace(due=_due(record, now))
+    note = b"" if record.ending else encode_note(Note.of(held.name, record))
+    return write._replace(due=_due(record, now), part_of=race_name(record.race), note=note)
+
+
 def _race_write(race: HeldRace, now: float) -> Write:
     record, finished = race.record, race.record.finished
-    write = _write(RACE + race.id, race.stored, encode(record), record.game, record.has_named_player, now * finished)
+    write = _write(race.name, race.stored, encode(record), record.game, record.has_named_player, now * finished)
     due = 0 if finished or not record.deadline else max(record.deadline, now + _RACE_REST_SECONDS)
     return write._replace(slots=record.slots, due=due)
 
 
 def _due(record: Record, now: float) -> float:
     """When a game may end with no request to say so: by its time, or by moves that a dead replica left unplayed."""
-    due = min(record.deadline, now + _UNPLAYED_SECONDS if record.unplayed and record.player else math.inf)
+    is_awaited = record.player or record.race
+    due = min(record.deadline, now + _UNPLAYED_SECONDS if record.unplayed and is_awaited else math.inf)
     return 0 if record.ending or due == math.inf else due

@@ -14,18 +14,19 @@ from msgspec.structs import replace
 from minewright.engine.board_id import pack_bits
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest
-from minewright.engine.playing.game import MAX_MOVES
+from minewright.engine.playing.game import MAX_MOVES, Move
 from minewright.engine.playing.guesses import Guesses
 from minewright.engine.playing.replay import check_moves_fit
 from minewright.engine.playing.resumed import ResumedGame
 from minewright.engine.shape import cost_in_cells
 from minewright.errors import ServiceError
 from minewright.games.ids import digest
-from minewright.games.record import MOVE_BYTES, Record, Turn
+from minewright.games.record import MOVE_BYTES, Record, Turn, changed_in
 from minewright.schemas.games import MAX_NAME_LENGTH, Ending, MovesRequest
 
 SLOT_BYTES = 2000 * MOVE_BYTES
 KEYS_KEPT = 100
+_KEY_BYTES = 8  # of a request's digest. The rest is from its moves
 QUICK_SIZE = 1500  # cells and moves together: about 2 ms, if one move opens every cell
 
 
@@ -40,9 +41,9 @@ def slots_for(record: Record, history_bytes: int) -> int:
     return math.ceil((max(expected, history_bytes) + (len(msgspec.msgpack.encode(shape)) if shape else 0)) / SLOT_BYTES)
 
 
-def check_length(field: str, text: str | None, most: int) -> None:
-    if text is not None and not 1 <= len(text) <= most:
-        raise InvalidRequest(f"{field} must be 1 to {most} characters, not {len(text):,}.", field)
+def check_length(field: str, text: str | None, most: int, least: int = 1) -> None:
+    if text is not None and not least <= len(text) <= most:
+        raise InvalidRequest(f"{field} must be {least} to {most} characters, not {len(text):,}.", field)
 
 
 def request_digest(request: MovesRequest) -> bytes:
@@ -51,11 +52,30 @@ def request_digest(request: MovesRequest) -> bytes:
         raise InvalidRequest("key takes the place of after: give one or the other.", "key")
     if request.key == "":
         raise InvalidRequest("key is empty: give text that is new for each request.", "key")
+    if request.seen is not None and request.key is None:
+        raise InvalidRequest("seen goes with key: give a key too, or give after in its place.", "seen")
+    moves = [(move.action, move.row, move.col) for move in request.moves]
     if request.key:
-        return digest(msgspec.json.encode(request.key))
+        return _key_digest(request.key)[:_KEY_BYTES] + digest(msgspec.json.encode(moves))[_KEY_BYTES:]
     if request.after is None:
         raise InvalidRequest("after is missing: give the game's count of moves, or a key.", "after")
-    return digest(msgspec.json.encode((request.after, [(move.action, move.row, move.col) for move in request.moves])))
+    return digest(msgspec.json.encode((request.after, moves)))
+
+
+def sent_before(record: Record, request: MovesRequest, request_id: bytes) -> bytes | None:
+    """The digest under which the game has had this request, if it has."""
+    if request.key is None:
+        return request_id if request_id == record.last_request else None
+    of_key = request_id[:_KEY_BYTES]
+    known = next((each for each in record.keys if each.startswith(of_key)), None)
+    # Release 1.2.0 stored the digest of the key alone.
+    if known not in (None, request_id) and known != _key_digest(request.key):
+        raise ServiceError("out_of_step", "key has been used for other moves: give each request a new one.", "key")
+    return known
+
+
+def _key_digest(key: str) -> bytes:
+    return digest(msgspec.json.encode(key))
 
 
 def check_request(record: Record, request: MovesRequest, now: float) -> None:
@@ -69,6 +89,10 @@ def check_request(record: Record, request: MovesRequest, now: float) -> None:
         raise ServiceError("out_of_step", "The race has not started: wait for its starts_at.")
     if request.after not in (None, made):
         raise ServiceError("out_of_step", "after is not the game's count of moves: get the game, and go on.", "after")
+    if request.seen is not None and request.seen < 0:
+        raise InvalidRequest(f"seen must be 0 or more, not {request.seen:,}.", "seen")
+    if request.seen is not None and request.seen > made:
+        raise ServiceError("out_of_step", "seen is more than the game's count of moves: get the game again.", "seen")
     if not 1 <= len(moves) <= MAX_MOVES - made:
         raise InvalidRequest(
             f"moves must hold 1 to {MAX_MOVES - made:,} moves, not {len(moves):,}: a game has {MAX_MOVES:,} at most.",
@@ -79,15 +103,30 @@ def check_request(record: Record, request: MovesRequest, now: float) -> None:
         raise InvalidRequest(f"The first move must reveal {record.start or 'a cell'}.", "moves[0]")
 
 
+def still_meant(record: Record, request: MovesRequest, latest: list[Turn]) -> list[Move]:
+    """The moves that what the player has not seen leaves standing. `latest` reaches back to `seen` at least."""
+    unseen, changed = record.snapshot.moves - (request.seen or 0), set[int]()
+    for turn in reversed(latest):
+        if unseen <= 0:
+            break
+        changed.update(turn.changed_cells)
+        unseen -= turn.count
+    is_first_click = request.seen == 0 and request.moves[0].action == "reveal"
+    return [move for move in request.moves[is_first_click:] if move.row * record.width + move.col not in changed]
+
+
 def take(record: Record, request: MovesRequest, request_id: bytes, now: float) -> Record:
     """The record with the moves unplayed. `check_request` has passed them. Nothing here looks at the layout."""
+    keys, made = record.keys, record.snapshot.moves
+    if request.key:
+        keys = dict(islice(keys.items(), int(len(keys) >= KEYS_KEPT), None))
+        keys[request_id] = made if request.moves else ~made
+    if not request.moves:
+        return replace(record, keys=keys)
     began_at = record.began_at or now
     milliseconds = max(record.milliseconds, round(1000 * (now - began_at)))  # a replica's clock may be behind
     turn = Turn.of(request.moves, milliseconds, request.by)
     history_bytes = record.history_bytes + len(msgspec.msgpack.encode(turn))
-    keys = record.keys
-    if request.key:
-        keys = dict(islice(keys.items(), int(len(keys) >= KEYS_KEPT), None)) | {request_id: record.snapshot.moves}
     return replace(
         record,
         slots=max(record.slots, slots_for(record, history_bytes)),
@@ -122,13 +161,14 @@ class Playing:
         """The record after the moves so far. Any others are dropped."""
         record, game = self._record, self.game
         forgiven = bool(game.forgiven) or self._turn.forgiven
-        turn = Turn(self._turn.packed[: MOVE_BYTES * len(game.moves)], self._turn.by, forgiven)
+        snapshot = game.snapshot()
+        turn = Turn(self._turn.packed[: MOVE_BYTES * len(game.moves)], self._turn.by, forgiven, changed_in(snapshot))
         ending: Ending | None = None if game.status == "playing" else "cleared" if game.status == "won" else "mine"
         return replace(
             record,
             layout=record.layout if record.guesses == "stand" else pack_bits(game.board.layout),
             first_click=game.board.first_click,
-            snapshot=game.snapshot(),
+            snapshot=snapshot,
             progress=game.progress,
             useful_moves=self._useful_moves,
             milliseconds=turn.milliseconds,

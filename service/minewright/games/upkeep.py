@@ -23,8 +23,8 @@ async def look_at_due_games(storage: Storage, call: Call) -> bool:
 
 async def _look_at(storage: Storage, name: str, call: Call) -> None:
     if name.startswith(RACE):
-        race_id = name.removeprefix(RACE)
-        if await current_race(storage, race_id, call) and (race := await storage.load_race(race_id)):
+        either_id = name.removeprefix(RACE)
+        if await current_race(storage, either_id, call) and (race := await storage.load_race(either_id)):
             await storage.save_race(race)  # a restored race has no entry in the store until it is saved
             return
     elif held := await storage.load(name, call):

@@ -14,6 +14,7 @@ from minewright.schemas.common import Difficulty, Request, about
 from minewright.schemas.daily import DailyDifficulty, DailyTimezone
 
 MAX_PLAYER_LENGTH = 128
+MIN_GUEST_LENGTH, MAX_GUEST_LENGTH = 16, 128
 MAX_NAME_LENGTH = 32
 MAX_TIME_LIMIT = 24 * 3600
 SHORTEST_TIME_LIMIT = 0.001
@@ -25,7 +26,7 @@ Ending: TypeAlias = Literal["cleared", "mine", "resigned", "time"]
 Player = Annotated[
     str | None,
     about(
-        "Your own name for the player. It needs an API key if the server has any. A sealed daily must have one.",
+        "Your own name for the player. It needs an API key. A sealed daily must have this or `guest`.",
         minLength=1,
         maxLength=MAX_PLAYER_LENGTH,
     ),
@@ -50,6 +51,15 @@ class GameRequest(SpecRequest, kw_only=True):
     board: Annotated[str | None, about("A board's id, in place of a spec. Its first click is the `start`.")] = None
     daily: Annotated[DailyChoice | None, about("In place of a spec.")] = None
     player: Player = None
+    guest: Annotated[
+        str | None,
+        about(
+            "In place of `player` on a sealed daily: a secret that the client makes. The same one gets the same game. "
+            "A server with keys takes no guests.",
+            minLength=MIN_GUEST_LENGTH,
+            maxLength=MAX_GUEST_LENGTH,
+        ),
+    ] = None
     guesses: Annotated[
         Guesses | None,
         about(
@@ -76,6 +86,14 @@ class MovesRequest(Request, kw_only=True):
     key: Annotated[
         str | None,
         about("For playing together: any text that is new for each request. Its moves come after all others."),
+    ] = None
+    seen: Annotated[
+        int | None,
+        about(
+            "With `key`: the game's `moves`, as the player last saw it. A move is passed over if its cell has changed "
+            "since, or if it was meant as the first click and another came first.",
+            minimum=0,
+        ),
     ] = None
     by: Annotated[
         str | None, about("Who makes these moves. Watchers see it.", minLength=1, maxLength=MAX_NAME_LENGTH)
@@ -105,6 +123,7 @@ TooFast = Annotated[
     bool, about("Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it.")
 ]
 WatchId = Annotated[str, about("Use it in place of the game's `id` in any GET. It cannot play.")]
+HasNext = Annotated[bool, about("Whether a player has asked for the `next` game or race.")]
 _Moves = Annotated[int, about("How many moves have been accepted.")]
 _MinesLeft = Annotated[int, about("Mines, minus flags and mines that were hit. It can be negative.")]
 _LivesLeft = Annotated[int, about("The game is lost when a mine takes the last one.")]
@@ -112,7 +131,6 @@ _Commitment = Annotated[
     str | None, about("The hex SHA-256 of `<salt>:<board id>`, once the layout is fixed. Only with normal rules.")
 ]
 _Daily = Annotated[GameDay | None, about("Null unless it is a daily.")]
-_Race = Annotated[str | None, about("The id of its race, if it is in one.")]
 _HIDDEN = "A watcher gets null while others can still play the same hidden board."
 
 
@@ -149,7 +167,7 @@ class GameState(Struct, kw_only=True):
     lives: Annotated[int, about("How many lives it began with.")]
     time_limit: Annotated[float | None, about("Seconds from `started_at` until it is lost.")]
     daily: _Daily
-    race: _Race
+    race: Annotated[str | None, about("The id of its race, if it is in one. A watcher gets the race's `watch_id`.")]
     expires_at: Annotated[datetime.datetime, about("When the server forgets it.")]
     status: Status
     ending: HowItEnded
@@ -166,6 +184,7 @@ class GameState(Struct, kw_only=True):
     seconds: Seconds
     commitment: _Commitment
     result: _Result
+    has_next: HasNext
 
 
 class MovesAnswer(Struct, kw_only=True):
@@ -194,7 +213,7 @@ class EndedGame(Struct, kw_only=True):
     id: Annotated[str, about("The game's id.")]
     player: Annotated[str, about("Whose game it was.")]
     daily: _Daily
-    race: _Race
+    race: Annotated[str | None, about("The id of its race, if it was in one.")]
     status: Annotated[Literal["won", "lost"], about("Won if it was cleared.")]
     ending: Annotated[Ending, about("How it ended.")]
     seconds: Seconds

@@ -1,7 +1,7 @@
 """Races: several games on one hidden board, with one clock."""
 
 import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -14,6 +14,7 @@ from minewright.schemas.games import (
     MAX_TIME_LIMIT,
     SHORTEST_TIME_LIMIT,
     FlagsProtect,
+    HasNext,
     HowItEnded,
     Lives,
     Player,
@@ -28,12 +29,20 @@ MAX_SEATS = 100
 DEFAULT_TIME_LIMIT = 900
 COUNTDOWN_SECONDS = 3
 
+Begin: TypeAlias = Literal["full", "ready"]
+RaceStatus: TypeAlias = Literal["waiting", "running", "finished"]
+
+_BEGIN = (
+    "When the countdown begins. `full`: once every seat is taken. `ready`: once two or more sit, and all are ready."
+)
+_FINISH_WITHIN = "Seconds that the others have left once someone has won."
+
 
 class RaceRequest(SpecRequest, kw_only=True):
     """A spec, and how many will play it."""
 
     no_guess: Annotated[bool | None, about("Make a board that needs no guessing. True by default.")] = None
-    seats: Annotated[int, about("How many players it takes to start.", minimum=2, maximum=MAX_SEATS)]
+    seats: Annotated[int, about("How many players it has room for.", minimum=2, maximum=MAX_SEATS)]
     time_limit: Annotated[
         float | None,
         about(
@@ -41,6 +50,11 @@ class RaceRequest(SpecRequest, kw_only=True):
             minimum=SHORTEST_TIME_LIMIT,
             maximum=MAX_TIME_LIMIT,
         ),
+    ] = None
+    begin: Annotated[Begin | None, about(f"{_BEGIN} `full` by default.")] = None
+    finish_within: Annotated[
+        float | None,
+        about(f"{_FINISH_WITHIN} By default there is only `time_limit`.", minimum=0, maximum=MAX_TIME_LIMIT),
     ] = None
     lives: Lives = None
     flags_protect: FlagsProtect = None
@@ -54,7 +68,7 @@ class SeatRequest(Request, kw_only=True):
     key: Annotated[str | None, about("Random text, kept secret, that makes the request safe to send again.")] = None
 
 
-class RacePlayer(Struct, frozen=True, kw_only=True):
+class RacePlayer(Struct, frozen=True, kw_only=True, gc=False):
     """Where one player stands."""
 
     name: Annotated[str, about("The name that they joined with.")]
@@ -64,28 +78,35 @@ class RacePlayer(Struct, frozen=True, kw_only=True):
     progress: Progress
     seconds: Seconds
     too_fast: TooFast
+    ready: Annotated[bool, about("Whether they said that they were ready.")] = False
+    moved_at: Annotated[datetime.datetime | None, about("When they last moved; null until they do.")] = None
 
 
 class Race(Struct, kw_only=True):
-    """A race, as anyone with its id may see it."""
+    """A race, as anyone with its `id` or its `watch_id` may see it."""
 
-    id: Annotated[str, about("Whoever has it can watch the race, and take a free seat.")]
+    id: Annotated[str | None, about("Whoever has it can take a free seat. Null for a watcher.")]
+    watch_id: Annotated[str, about("Use it in place of the race's `id` in any GET. It cannot take a seat.")]
     width: Annotated[int, about("Columns.")]
     height: Annotated[int, about("Rows.")]
     mines: Annotated[int, about("How many mines.")]
     shape: Annotated[Shape | None, about("Null for the classic board.")]
     start: Annotated[Cell | None, about("The cell that everyone reveals first.")]
-    seats: Annotated[int, about("How many players it takes to start.")]
+    seats: Annotated[int, about("How many players it has room for.")]
     lives: Annotated[int, about("How many lives each player has.")]
     time_limit: Annotated[float | None, about("Seconds from `starts_at` until unfinished games are lost.")]
+    begin: Annotated[Begin, about(_BEGIN)]
+    finish_within: Annotated[float | None, about(_FINISH_WITHIN)]
     expires_at: Annotated[datetime.datetime, about("When the server forgets it, and its games.")]
-    status: Annotated[
-        Literal["waiting", "running", "finished"],
-        about("`running` from `starts_at`, and `finished` once every seat's game has ended."),
-    ]
+    status: Annotated[RaceStatus, about("`running` from `starts_at`, and `finished` once every seat's game has ended.")]
     starts_at: Annotated[
-        datetime.datetime | None, about(f"{COUNTDOWN_SECONDS} s after the last seat is taken; null until then.")
+        datetime.datetime | None, about(f"The end of the countdown of {COUNTDOWN_SECONDS} s; null until that begins.")
     ]
     starts_in: Annotated[float | None, about("Seconds until `starts_at`, during the countdown. Otherwise null.")]
+    ends_at: Annotated[
+        datetime.datetime | None,
+        about("When unfinished games are lost; null until the start. With `finish_within`, a win brings it forward."),
+    ]
     players: Annotated[list[RacePlayer], about("The winners by their time, then the others by their progress.")]
     board: Annotated[str | None, about("The board's id. Null until the race is finished.")]
+    has_next: HasNext

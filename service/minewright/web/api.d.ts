@@ -85,6 +85,10 @@ export interface Client {
   move(id: string, turn: number | Omit<MovesRequest, "moves">, moves: MovesRequest["moves"]): Promise<MovesAnswer>;
   /** Resign a game: `POST /v1/games/{id}/resign` */
   resign(id: string): Promise<GameState>;
+  /** Say that a seat is ready: `POST /v1/games/{id}/ready` */
+  readySeat(id: string): Promise<GameState>;
+  /** Go on to the next game: `POST /v1/games/{id}/next` */
+  nextGame(id: string): Promise<GameState>;
   /** Delete a game: `DELETE /v1/games/{id}` */
   deleteGame(id: string): Promise<void>;
   /** Review a finished game: `GET /v1/games/{id}/review` */
@@ -534,7 +538,7 @@ export interface EndedGame {
   player: string;
   /** Null unless it is a daily. */
   daily: GameDay | null;
-  /** The id of its race, if it is in one. */
+  /** The id of its race, if it was in one. */
   race: string | null;
   /** Won if it was cleared. */
   status: "lost" | "won";
@@ -603,8 +607,11 @@ export interface GameRequest {
   board?: string | null;
   /** In place of a spec. */
   daily?: DailyChoice | null;
-  /** Your own name for the player. It needs an API key if the server has any. A sealed daily must have one. */
+  /** Your own name for the player. It needs an API key. A sealed daily must have this or `guest`. */
   player?: string | null;
+  /** In place of `player` on a sealed daily: a secret that the client makes. The same one gets the same game. A
+   * server with keys takes no guests. */
+  guest?: string | null;
   /** `stand` (default) is normal rules: a mine loses. With `forgive`, a forced guess is always safe. `strict` is
    * like `forgive`, but a needless guess always hits a mine. */
   guesses?: "forgive" | "stand" | "strict" | null;
@@ -662,7 +669,7 @@ export interface GameState {
   time_limit: number | null;
   /** Null unless it is a daily. */
   daily: GameDay | null;
-  /** The id of its race, if it is in one. */
+  /** The id of its race, if it is in one. A watcher gets the race's `watch_id`. */
   race: string | null;
   /** When the server forgets it. */
   expires_at: string;
@@ -693,6 +700,8 @@ export interface GameState {
   commitment: string | null;
   /** Null until the game ends. A watcher gets null while others can still play the same hidden board. */
   result: GameResult | null;
+  /** Whether a player has asked for the `next` game or race. */
+  has_next: boolean;
 }
 
 /** How a board was found. */
@@ -944,6 +953,9 @@ export interface MovesRequest {
   after?: number | null;
   /** For playing together: any text that is new for each request. Its moves come after all others. */
   key?: string | null;
+  /** With `key`: the game's `moves`, as the player last saw it. A move is passed over if its cell has changed
+   * since, or if it was meant as the first click and another came first. */
+  seen?: number | null;
   /** Who makes these moves. Watchers see it. */
   by?: string | null;
   /** In order. The server sets each one's `at` and `by`. */
@@ -1203,10 +1215,12 @@ export interface PuzzleVerdict {
   analysis: PuzzleAnalysis | null;
 }
 
-/** A race, as anyone with its id may see it. */
+/** A race, as anyone with its `id` or its `watch_id` may see it. */
 export interface Race {
-  /** Whoever has it can watch the race, and take a free seat. */
-  id: string;
+  /** Whoever has it can take a free seat. Null for a watcher. */
+  id: string | null;
+  /** Use it in place of the race's `id` in any GET. It cannot take a seat. */
+  watch_id: string;
   /** Columns. */
   width: number;
   /** Rows. */
@@ -1217,24 +1231,32 @@ export interface Race {
   shape: Shape | null;
   /** The cell that everyone reveals first. */
   start: Cell | null;
-  /** How many players it takes to start. */
+  /** How many players it has room for. */
   seats: number;
   /** How many lives each player has. */
   lives: number;
   /** Seconds from `starts_at` until unfinished games are lost. */
   time_limit: number | null;
+  /** When the countdown begins. `full`: once every seat is taken. `ready`: once two or more sit, and all are ready. */
+  begin: "full" | "ready";
+  /** Seconds that the others have left once someone has won. */
+  finish_within: number | null;
   /** When the server forgets it, and its games. */
   expires_at: string;
   /** `running` from `starts_at`, and `finished` once every seat's game has ended. */
   status: "finished" | "running" | "waiting";
-  /** 3 s after the last seat is taken; null until then. */
+  /** The end of the countdown of 3 s; null until that begins. */
   starts_at: string | null;
   /** Seconds until `starts_at`, during the countdown. Otherwise null. */
   starts_in: number | null;
+  /** When unfinished games are lost; null until the start. With `finish_within`, a win brings it forward. */
+  ends_at: string | null;
   /** The winners by their time, then the others by their progress. */
   players: RacePlayer[];
   /** The board's id. Null until the race is finished. */
   board: string | null;
+  /** Whether a player has asked for the `next` game or race. */
+  has_next: boolean;
 }
 
 /** Where one player stands. */
@@ -1253,6 +1275,10 @@ export interface RacePlayer {
   seconds: number;
   /** Whether ten or more reveals and chords changed something, at over 20 a second. Do not rank it. */
   too_fast: boolean;
+  /** Whether they said that they were ready. */
+  ready?: boolean;
+  /** When they last moved; null until they do. */
+  moved_at?: string | null;
 }
 
 /** A spec, and how many will play it. */
@@ -1292,10 +1318,15 @@ export interface RaceRequest {
   /** At least this many stalls of each kind named. This turns `no_guess` on, and `logic` is then `exact` by
    * default. */
   min_stalls?: MinStalls | null;
-  /** How many players it takes to start. */
+  /** How many players it has room for. */
   seats: number;
   /** Seconds from the start until unfinished games are lost. 900 by default. */
   time_limit?: number | null;
+  /** When the countdown begins. `full`: once every seat is taken. `ready`: once two or more sit, and all are ready.
+   * `full` by default. */
+  begin?: "full" | "ready" | null;
+  /** Seconds that the others have left once someone has won. By default there is only `time_limit`. */
+  finish_within?: number | null;
   /** How many mines it takes to lose the game. 1 by default. */
   lives?: number | null;
   /** Whether a flag stops its cell from opening. False by default. */
@@ -1453,7 +1484,7 @@ export interface SealedDay {
 export interface SeatRequest {
   /** What everyone sees. */
   name: string;
-  /** Your own name for the player. It needs an API key if the server has any. A sealed daily must have one. */
+  /** Your own name for the player. It needs an API key. A sealed daily must have this or `guest`. */
   player?: string | null;
   /** Random text, kept secret, that makes the request safe to send again. */
   key?: string | null;

@@ -58,10 +58,12 @@ export function connect(baseUrl = "", options = {}) {
 
     createGame: (request) => post("/v1/games", request),
     game: (id) => get(`/v1/games/${part(id)}`),
-    // `turn` is the game's `moves` as you last saw it, or `{key, by}` where several people play one game.
+    // `turn` is the game's `moves` as you last saw it, or `{key, by, seen}` where several people play one game.
     move: (id, turn, moves) =>
       post(`/v1/games/${part(id)}/moves`, {...(typeof turn === "number" ? {after: turn} : turn), moves}),
     resign: (id) => call("POST", `/v1/games/${part(id)}/resign`),
+    readySeat: (id) => call("POST", `/v1/games/${part(id)}/ready`),
+    nextGame: (id) => call("POST", `/v1/games/${part(id)}/next`),
     deleteGame: (id) => call("DELETE", `/v1/games/${part(id)}`),
     reviewGame: (id) => get(`/v1/games/${part(id)}/review`),
     watchGame: (id) => watch(root, options, `/v1/games/${part(id)}/events`, ({event}) => event === "end"),
