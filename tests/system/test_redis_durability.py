@@ -19,16 +19,9 @@ from tests.servers.sentinels import AT_ONCE, NAME, sentinels, start_replica
 from tests.servers.stack import Stack, wait_until
 from tests.service.playing import join, ok, send, show, start, watch
 from tests.service.test_games import MINE, SEEDED
-from tests.support import SECRET, client_for, problem
+from tests.support import KEY, SECRET, client_for, problem
 
-KEY = "the-key-of-a-test-site"
 NAMED = SEEDED | {"player": "ada"}
-
-
-def client_with_key(server):
-    client = client_for(server)
-    client.headers["Authorization"] = f"Bearer {KEY}"
-    return client
 
 
 def test_games_with_a_player_need_a_redis_that_keeps_them(stack):
@@ -37,7 +30,7 @@ def test_games_with_a_player_need_a_redis_that_keeps_them(stack):
 
     stack.start_redis("--appendonly", "no")
     server, managed = (stack.start_api(api_keys=KEY, daily_secret=SECRET, redis_is_durable=v) for v in (False, True))
-    with client_with_key(server) as api, client_with_key(managed) as trusting:
+    with client_for(server, KEY) as api, client_for(managed, KEY) as trusting:
         assert "appendonly yes" in refusal(api) and "MINEWRIGHT_REDIS_IS_DURABLE=true" in refusal(api)
         assert server.log.count("appendonly") == 1
         race = ok(api.post("/v1/races", json={"difficulty": "beginner", "seats": 2}))

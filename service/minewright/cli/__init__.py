@@ -13,6 +13,7 @@ _COMMANDS = [
     servers.serve,
     servers.worker,
     backup.backup,
+    backup.restore,
     generate.generate,
     puzzle.puzzle,
     daily.daily,

@@ -204,7 +204,7 @@ local function drop()
   end
 end
 
--- Its own keys list the games of earlier releases by expiry: by name, and in version 1 by name and a slot's number.
+-- Its own keys list the games that have no entry, by expiry: by name, and in version 1 by name and a slot's number.
 local function claim()
   local most, again_at = ARGV[3], now + tonumber(ARGV[4])
   local names, until_time = call('ZRANGE', DUE, '-inf', now, 'BYSCORE', 'LIMIT', 0, most), again_at

@@ -24,7 +24,8 @@ _PREFIX = "minewright:games:v1:"
 GAME, DUE, CHANGES, RESULTS = (_PREFIX + name for name in ("game:", "due", "changes", "results"))
 _LEDGER = [f"{_PREFIX}ledger:{name}" for name in ("entries", "order", "parts", "clients", "expiries", "notes")]
 _KEYS = [key.encode() for key in (*_LEDGER, DUE, CHANGES, RESULTS)]
-_EARLIER_LEDGERS = (_PREFIX + "expiries", _PREFIX + "slots")
+UNLISTED = _PREFIX + "expiries"  # games that are not in the ledger yet: restored ones, and those of release 1.2.0
+_FIRST_VERSION = _PREFIX + "slots"
 _SCRIPT = files(__package__).joinpath("redis_store.lua").read_text("utf-8")
 _SCRIPT_SHA = sha1(_SCRIPT.encode(), usedforsecurity=False).hexdigest()
 
@@ -33,7 +34,7 @@ class RedisStore:
     def __init__(self, connection: Connection, max_slots: int, is_durable: bool = False) -> None:
         self._connection, self.max_slots, self._is_durable = connection, max_slots, is_durable
         self._read = Batches(partial(self._send, writes=False)).ask
-        self._call = Batches(self._run_script).ask
+        self._ask_script = Batches(self._run_script).ask
         self._save = Batches(self._save_and_drop).ask
         self._full, self._refusal = FullLog(), ""
 
@@ -62,11 +63,11 @@ class RedisStore:
         return answer is not None
 
     async def claim_due(self, now: float) -> list[str]:
-        names = await self._call(*_call(_EARLIER_LEDGERS, "claim", now, store.CLAIMED_AT_ONCE, store.CLAIM_SECONDS))
-        return [name.decode() for name in names]
+        claim = _call([UNLISTED, _FIRST_VERSION], "claim", now, store.CLAIMED_AT_ONCE, store.CLAIM_SECONDS)
+        return [name.decode() for name in await self._ask_script(*claim)]
 
     async def count(self, now: float) -> tuple[int, int]:
-        games, slots = await self._call(*_call([], "count", now))
+        games, slots = await self._ask_script(*_call([], "count", now))
         return games, slots
 
     async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:

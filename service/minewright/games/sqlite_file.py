@@ -1,4 +1,4 @@
-"""The SQLite file of games: where it is, its tables, and copying it."""
+"""The SQLite file of games: its name and its tables."""
 
 import os
 from contextlib import closing
@@ -8,7 +8,7 @@ from minewright.database import Database, open_to_read
 
 FILE = "games-v1.sqlite3"
 # `holders` keeps the sums of `entries`, so that a new game costs the same however many there are. Holder '' is all.
-_TABLES = """
+TABLES = """
 CREATE TABLE IF NOT EXISTS games (name TEXT PRIMARY KEY, expires_at REAL, slots INTEGER, record BLOB);
 CREATE INDEX IF NOT EXISTS games_by_expiry ON games (expires_at, slots);
 CREATE TABLE IF NOT EXISTS pages (number INTEGER PRIMARY KEY, name TEXT REFERENCES games ON DELETE CASCADE, page BLOB);
@@ -40,7 +40,7 @@ CREATE INDEX IF NOT EXISTS parts_by_race ON parts (race);
 UPDATE entries SET due = 1 WHERE (SELECT user_version = 0 FROM pragma_user_version)
     AND (SELECT instr(record, CAST('race' AS BLOB)) FROM games WHERE games.name = entries.name);
 PRAGMA user_version = 1;
--- A game of version 1 has no entry, nor has a restored one. It is kept, and due at once, until it is written again.
+-- A game of version 1 has no entry. It is kept, and due at once, until it has been read and written again.
 INSERT INTO entries
 SELECT name, slots, 'kept', expires_at, 1 FROM games WHERE name NOT IN (SELECT name FROM entries);
 """
@@ -51,7 +51,7 @@ def exists(folder: Path) -> bool:
 
 
 def connect(folder: Path) -> Database:
-    return Database(folder / FILE, _TABLES)
+    return Database(folder / FILE, TABLES)
 
 
 def games_in(folder: Path, now: float) -> int:
@@ -60,14 +60,3 @@ def games_in(folder: Path, now: float) -> int:
         return 0
     with closing(open_to_read(folder / FILE)) as database:
         return int(database.execute("SELECT count(*) FROM games WHERE expires_at > ?", [now]).fetchone()[0])
-
-
-def back_up(folder: Path, copy: Path) -> None:
-    """Write every game to one new file, while servers go on. A plain copy would miss those that are in the log."""
-    copy.touch(0o600, exist_ok=False)
-    try:
-        with closing(Database(folder / FILE)) as database:
-            database.execute("VACUUM INTO ?", [str(copy)])
-    except BaseException:
-        copy.unlink()
-        raise

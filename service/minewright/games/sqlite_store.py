@@ -73,17 +73,17 @@ class SqliteStore:
 
     async def results(self, after: str, now: float) -> list[tuple[str, bytes]]:
         query = "SELECT number, result FROM results WHERE number > ? ORDER BY number LIMIT ?"
-        first = max(_number(after), _microseconds(now - store.RESULT_SECONDS))
+        first = max(number_of(after), _microseconds(now - store.RESULT_SECONDS))
         rows = await self._run(lambda database: database.execute(query, [first, RESULTS_AT_ONCE]).fetchall())
-        return [(_cursor(number), result) for number, result in rows]
+        return [(cursor_of(number), result) for number, result in rows]
 
     async def changes(self, after: str | None) -> tuple[str, list[str]]:
         if after is None:
-            return _cursor(await self._run(_last_change)), []
+            return cursor_of(await self._run(_last_change)), []
         await asyncio.sleep(_POLL_SECONDS)  # SQLite cannot tell one process of another's write
-        query, values = "SELECT * FROM changes WHERE number > ? LIMIT ?", [_number(after), store.CHANGES_AT_ONCE]
+        query, values = "SELECT * FROM changes WHERE number > ? LIMIT ?", [number_of(after), store.CHANGES_AT_ONCE]
         rows = await self._run(lambda database: database.execute(query, values).fetchall())
-        return _cursor(rows[-1][0]) if rows else after, [name for _, name in rows]
+        return cursor_of(rows[-1][0]) if rows else after, [name for _, name in rows]
 
     def close(self) -> None:
         self._thread.submit(self._disconnect)
@@ -233,10 +233,10 @@ def _microseconds(seconds: float) -> int:
     return int(1_000_000 * seconds)
 
 
-def _cursor(number: int) -> str:
+def cursor_of(number: int) -> str:
     return "{}-{}".format(*divmod(number, 1000))
 
 
-def _number(cursor: str) -> int:
+def number_of(cursor: str) -> int:
     milliseconds, _, rest = cursor.partition("-")
     return 1000 * int(milliseconds) + int(rest)
