@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import cell, click_all, marked, pair, reload, says, view
+from tests.browser.screen import PHONE, audit, cell, click_all, covered_cells, in_view, marked, pair, reload, says, view
 from tests.plain import boards as plain
 
 
@@ -34,10 +34,12 @@ def test_each_pattern_comes_plain_and_then_from_a_real_game_and_the_course_ends(
         page.click("text=Find it in a real game")
 
         step = last_step(page, embedded)
+        lit = marked(page, "clue")
+        assert lit == set(map(pair, step["clues"])) or step["rule"] == "count"
         reduced = {
             pair(clue): (shown, need)
             for clue, shown, need in zip(step["clues"], numbers_of(page, step), step["needs"], strict=True)
-            if shown != need
+            if shown != need and pair(clue) in lit
         }
         assert marked(page, "reduced") == set(reduced)
         for shown, need in reduced.values():
@@ -97,3 +99,41 @@ def test_a_shown_answer_a_second_try_and_one_lucky_cell_do_not_count(visit, embe
     says(page, "Now try one with no help.")
     page.goto("#learn=end")
     says(page, "7 lessons to go.")
+
+
+def test_any_cell_that_must_be_safe_is_a_right_answer(visit, embedded):
+    page = visit("#learn=1-1&example=2")
+    step = last_step(page, embedded)
+    safe = embedded.get("/v1/patterns/1-1?seed=2").json()["hint"]["safe"]
+    cell(page, next(place for place in safe if place not in step["safe"])).click()
+    says(page, "Right! One more")
+    expect(page.locator("#panel")).to_have_attribute("data-tone", "won")
+    assert marked(page, "safe") == set(map(pair, step["safe"])), "The pattern is shown all the same."
+
+
+def test_the_mine_count_shows_the_numbers_that_use_up_the_mines(visit):
+    page = visit("#learn=mine-count", PHONE)
+    for example in (1, 2, 3, 7):  # the position with the seed 7 has no such numbers
+        page.goto(f"#learn=mine-count&example={example}")
+        page.click("text=Show me")
+        says(page, re.compile("uses? up"), ".step")
+        rows, covered, lit = view(page), set(covered_cells(page)), marked(page, "clue")
+        near = [place for clue in lit for place in plain.neighbours(rows, clue)]
+        counted = [place for place in near if place in covered]
+        assert sorted(counted) == sorted(marked(page, "counted")), "No cell is counted twice."
+        needed = sum(int(plain.at(rows, clue)) for clue in lit) - sum(plain.at(rows, place) == "F" for place in near)
+        says(page, f", {needed} mine", "#facts")
+        assert marked(page, "safe") == covered - set(counted)
+        in_view(page, "#scroller, #cell-0-0, #board > :last-child")
+
+
+def test_the_course_ends_on_a_picture_of_each_pattern(visit, embedded):
+    page = visit("#learn=end")
+    expect(page.locator(".recap a:has(.clue):has(.safe)")).to_have_count(
+        len(embedded.get("/v1/patterns").json()["patterns"])
+    )
+    expect(page.locator("#frame")).to_be_hidden()
+    audit(page)
+    page.click(".recap >> text=Hole")
+    says(page, "must be safe")
+    expect(page.locator(".recap")).to_have_count(0)

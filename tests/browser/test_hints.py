@@ -2,7 +2,19 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screen import cell, click_all, link, marked, pair, says, start, view
+from tests.browser.screen import (
+    PHONE,
+    cell,
+    click_all,
+    in_view,
+    link,
+    marked,
+    open_on_the_server,
+    pair,
+    says,
+    start,
+    view,
+)
 
 COLOURS = {"safe": "safe", "mined": "certain mine", "clue": "number to look at"}
 
@@ -48,6 +60,18 @@ def test_a_long_argument_is_a_few_steps_each_with_its_cells_and_a_key(visit, emb
     assert len(set(read)) == len(read)
 
 
+def test_a_step_that_is_too_wide_for_a_phone_shows_its_cells_in_turn(visit, embedded):
+    # The numbers at the two ends use up both mines.
+    layout = {"board": ["*" + "." * 22 + "*", "." * 24, "." * 24], "first_click": {"row": 1, "col": 1}}
+    page = start(visit(link(embedded.post("/v1/analysis", json=layout).json()), PHONE))
+    click_all(page, [(1, 22)])
+    page.tap("#hint")
+    says(page, "Count the mines", ".step")
+    in_view(page, "#cell-1-1")
+    page.tap("text=Show others")
+    in_view(page, "#cell-1-22")
+
+
 def test_two_numbers_are_compared_in_words_that_are_no_direction(visit):
     page = visit("#learn=1-1")
     page.click("text=Show me")
@@ -77,3 +101,32 @@ def test_a_guess_comes_with_its_reason(visit, embedded, coin_toss):
     says(page, best["text"], ".step")
     says(page, "best guess", ".legend")
     assert marked(page, "guess") == {pair(best["cell"])}
+
+
+def test_only_the_next_guess_is_free_and_no_second_one_slips_in_before_its_answer(visit, embedded):
+    board = embedded.post("/v1/analysis", json={"board": ["..*.*", "....."], "first_click": {"row": 0, "col": 0}})
+    game = embedded.post("/v1/games", json={"board": board.json()["id"], "guesses": "forgive"}).json()
+    page = visit(f"#game={game['id']}")
+    open_on_the_server(page, (0, 0))
+    page.click("#chances")
+    says(page, "only the next is free")
+    expect(page.locator("#board .no-chance")).to_have_count(6)
+    held = []
+    page.route("**/moves", lambda route: held.append(route), times=1)
+    with page.expect_request("**/moves"):
+        click_all(page, [(1, 2), (0, 2)])
+    assert marked(page, "pending") == {(1, 2)}
+    assert not marked(page, "no-chance")
+    while not held:
+        page.evaluate("0")  # a route's handler runs only during a call
+    held[0].continue_()
+    expect(page.locator("#board .pending")).to_have_count(0)
+    now = embedded.get(f"/v1/games/{game['id']}").json()
+    assert (now["status"], now["moves"]) == ("playing", 2)
+
+
+def test_the_tip_says_what_a_tap_does_with_flag_on(visit, small):
+    page = start(visit(link(small), PHONE))
+    for tip in ("Flag is on, so a tap flags a cell.", "Hold a cell to flag it."):
+        page.tap("#flag-mode")
+        says(page, tip)

@@ -10,6 +10,7 @@ from tests.browser.screen import (
     cell,
     click_all,
     covered_cells,
+    in_view,
     marked,
     reload,
     says,
@@ -43,7 +44,7 @@ def test_a_puzzle_has_a_link_keeps_its_marks_and_is_solved_by_its_hints(visit):
             cell(page, mine).click(button="right")
     reload(page)
     says(page, "Solved!")
-    page.click("text=Clear it")
+    page.click("text=Start again")
     assert view(page) == clues
 
 
@@ -60,11 +61,38 @@ def test_marks_are_made_by_touch_and_keys_and_a_wrong_one_is_found(visit, soluti
         page.press("#board", key)
         shows(page, mine, symbol)
 
+    says(page, "Hold a cell to flag it.")
     page.tap("#flag-mode")
+    says(page, "a tap flags a cell")
     click_all(page, [solution["S"][0], *solution["*"][1:]])
     says(page, "Something is wrong.")
     click_all(page, [solution["S"][0], mine])
     says(page, "Solved!")
+
+
+def test_each_wrong_mark_stays_shown_until_it_is_lifted(visit, solution):
+    page = visit(EASY)
+    first, *others = solution["*"][:3]
+    click_all(page, [first, *others])
+    page.click("#hint")
+    says(page, "3 marks are wrong.")
+    click_all(page, [first, solution["S"][0]])
+    says(page, "2 marks are wrong.")
+    assert marked(page, "wrong-dot") == set(others)
+    click_all(page, others)
+    says(page, "Find every mine.")
+
+
+def test_a_puzzle_can_be_started_again_part_way_and_that_undone(visit, solution):
+    page = visit(EASY, PHONE)
+    clues = view(page)
+    click_all(page, solution["S"][:2])
+    begun = view(page)
+    in_view(page, "text=Start again")
+    page.tap("text=Start again")
+    assert view(page) == clues
+    page.tap("text=Bring my marks back")
+    assert view(page) == begun
 
 
 def test_a_puzzle_prints_as_its_clues_and_then_its_solution(visit):

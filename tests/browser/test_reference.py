@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.servers.proxy import nginx
+from tests.support import SECRET
 
 KEY = "a-key-for-the-reference"
 MBF = bytes([3, 2, 0, 1, 2, 1])
@@ -11,7 +12,7 @@ MBF = bytes([3, 2, 0, 1, 2, 1])
 
 @pytest.fixture(scope="module")
 def site(shared_stack):
-    server = shared_stack.start_api(with_redis=False, root_path="/mines", api_keys=KEY, daily_secret=KEY)
+    server = shared_stack.start_api(with_redis=False, root_path="/mines", api_keys=KEY, daily_secret=SECRET)
     with nginx(server.url) as proxy:
         yield proxy
     server.stop()

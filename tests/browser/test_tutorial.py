@@ -1,5 +1,6 @@
 """The tutorial's game, put together as its reader does, and opened as a file."""
 
+import json
 import re
 
 import pytest
@@ -41,6 +42,21 @@ def test_the_hints_win_the_game(open_game):
         page.locator(".safe").first.click()
         expect(page.locator(".safe")).to_have_count(0)
     expect(message).to_have_text("You won.")
+
+
+def test_the_mine_that_was_hit_shows(open_game, embedded):
+    spec = {"difficulty": "beginner", "seed": "docs"}
+    board = embedded.post("/v1/boards", json=spec).json()
+    page = open_game(json.dumps(spec))
+    start, mine = (
+        page.locator("#board button").nth(9 * place["row"] + place["col"])
+        for place in (board["first_click"], board["mine_cells"][0])
+    )
+    start.click()
+    expect(start).to_have_class("open")
+    mine.click()
+    expect(page.locator("#message")).to_have_text("You lost.")
+    expect(mine).to_have_text("💥")
 
 
 @pytest.mark.parametrize("spec", OTHER_SPECS)

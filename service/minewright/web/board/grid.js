@@ -3,7 +3,19 @@
 import {byId, make, percent} from "../dom.js";
 import {recall, remember} from "../saved.js";
 import {layOut} from "./geometry.js";
-import {around, cellsShowing, COVERED, covered, FLAG, HOLE, isOpen, KNOWN_MINE, KNOWN_SAFE, numberOf} from "./rules.js";
+import {
+  around,
+  cellsShowing,
+  COVERED,
+  covered,
+  FLAG,
+  HOLE,
+  isOpen,
+  isSame,
+  KNOWN_MINE,
+  KNOWN_SAFE,
+  numberOf,
+} from "./rules.js";
 import {getPlace, scrollTo, setPlace} from "./scroll.js";
 
 /** The marks that a cell can carry, each a class in board.css, with what a screen reader and the legend call it. */
@@ -15,7 +27,7 @@ export const MARKS = {
   "guess": "best guess",
   "mined": "certain mine",
   "supposed": "possible mine",
-  "counted": "where its mines are",
+  "counted": "cell that it counts",
   "wrong-flag": "wrong flag",
   "wrong-dot": "wrong dot",
   "clue": "number to look at",
@@ -80,7 +92,7 @@ export function draw({view, marks = {}, chances = null, needs = []}) {
     for (const {row, col} of marks[name] ?? [])
       looks[row][col] = {names: [...new Set(looks[row][col]?.names).add(name)]};
   }
-  needs.forEach((need, index) => (looks[marks.clue[index].row][marks.clue[index].col].need = need));
+  for (const [index, {row, col}] of (marks.clue ?? []).entries()) looks[row][col].need = needs[index];
   view.forEach((symbols, row) => {
     if (!hasChanged(rows[row], `${symbols} ${JSON.stringify(looks[row])} ${chances?.[row]}`)) return;
     [...symbols].forEach((symbol, col) => {
@@ -124,7 +136,8 @@ export function bringIntoView(wanted) {
 export function keepPlace(link, signal) {
   const keep = () => remember(`place${link()}`, {...getPlace(), cursor}, "sessionStorage");
   signal.addEventListener("abort", keep);
-  document.addEventListener("visibilitychange", keep, {signal});
+  addEventListener("pagehide", keep, {signal});
+  document.addEventListener("visibilitychange", keep, {signal}); // a phone may drop a hidden tab with no other word
 }
 
 /** Goes back to the place that was kept or, if this tab of the browser has none, to `cell`. */
@@ -148,6 +161,23 @@ export function legend(marks) {
     {ariaLabel: "What the colours mean"},
     used.map((name) => make("li", swatch(name), MARKS[name])),
   );
+}
+
+/** A small picture of a position on squares. */
+export function miniature(view, marks) {
+  const cellAt = (row, col) => {
+    const element = make("span");
+    const names = Object.keys(marks).filter((name) => marks[name].some((cell) => isSame(cell, {row, col})));
+    paint(element, view[row][col], names, null, null);
+    return element;
+  };
+  const lines = view.map((symbols, row) =>
+    make(
+      "div",
+      [...symbols].map((_, col) => cellAt(row, col)),
+    ),
+  );
+  return make("div.miniature", {ariaHidden: "true"}, lines);
 }
 
 function build(wanted) {

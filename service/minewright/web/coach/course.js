@@ -5,16 +5,17 @@ import {loadGeometry} from "../board/geometry.js";
 import {bringIntoView, draw, legend, moveCursor, resize} from "../board/grid.js";
 import {onIntent} from "../board/input.js";
 import {COVERED, FLAG, isOpen, isSame, tally, toggled, withSymbol} from "../board/rules.js";
-import {byId, capitalized, count, fill, make, onKeys} from "../dom.js";
+import {count, make, onKeys} from "../dom.js";
 import {actions, button, caption, reporting, say, showCall} from "../panel.js";
 import {recall, remember} from "../saved.js";
 import {ask} from "../server.js";
 import {showTab} from "../tabs.js";
 import {describeHint} from "./hint.js";
-import {layoutWith, PLAIN} from "./lessons.js";
+import {addUpMines, layoutWith, PLAIN} from "./lessons.js";
+import {END, markSolved, showEnd, showLessons, spoken, unsolved} from "./progress.js";
 
-const END = "end";
 const MOST_TO_FIND = 3;
+const MOST_TRIES = 8; // nine examples of the mine count in ten can be added up
 
 export async function showCourse(address, signal) {
   showTab("learn");
@@ -22,30 +23,39 @@ export async function showCourse(address, signal) {
   const {patterns} = await ask((api) => api.patterns(), signal);
   const name = address.learn || (unsolved(patterns)[0]?.name ?? END);
   showLessons(patterns, name);
-  if (name === END) return showEnd(patterns);
+  if (name === END) return showEnd(patterns, signal);
   const index = patterns.findIndex((pattern) => pattern.name === name);
   const example = Number(address.example ?? 1);
   if (index < 0 || !Number.isSafeInteger(example) || example < 1) throw damagedLink();
   rename(linkTo({learn: name, example}));
 
-  const position = await fetchExample(name, example, signal);
-  const {view, mines} = position;
-  const geometry = await loadGeometry({width: view[0].length, height: view.length}, signal);
+  const position = await chooseExample(name, example, signal);
+  const {view, mines, geometry} = position;
   const left = `${count(mines - tally(view, [FLAG]), "mine")} left to find`;
   caption(`The ${spoken(name)} pattern`, `Lesson ${index + 1} of ${patterns.length}, ${left}`);
   resize(geometry);
-  new Lesson({patterns, index, example, geometry, ...position}, signal).begin();
+  new Lesson({patterns, index, example, ...position}, signal).begin();
 }
 
-async function fetchExample(name, example, signal) {
-  const plain = example === 1 && PLAIN[name];
+/** An example of the mine count is passed over unless a player could add it up. */
+async function chooseExample(name, example, signal) {
+  for (let tries = 1; ; tries++) {
+    const position = await fetchExample(name, tries > 1 ? `${example}.${tries}` : String(example), signal);
+    const {view, hint} = position;
+    const geometry = await loadGeometry({width: view[0].length, height: view.length}, signal);
+    const steps = hint.steps.at(-1).rule === "count" ? addUpMines(view, geometry, hint.steps.at(-1)) : hint.steps;
+    if (steps || tries === MOST_TRIES) return {...position, geometry, hint: {...hint, steps: steps ?? hint.steps}};
+  }
+}
+
+async function fetchExample(name, seed, signal) {
+  const plain = seed === "1" && PLAIN[name];
   if (plain) {
     showCall("hint", plain.view, plain.mines);
     return {...plain, isPlain: true, hint: await ask((api) => api.hint(plain.view, plain.mines), signal)};
   }
-  const query = {seed: String(example)};
-  showCall("pattern", name, query);
-  return ask((api) => api.pattern(name, query), signal);
+  showCall("pattern", name, {seed});
+  return ask((api) => api.pattern(name, {seed}), signal);
 }
 
 class Lesson {
@@ -92,7 +102,7 @@ class Lesson {
     }
     if (intent !== "open" || shown !== COVERED || this.#isAnswered) return;
     this.#asking.abort();
-    if (!this.#step.safe.some((safe) => isSame(safe, cell))) return this.#explainMiss(cell);
+    if (!this.#given.hint.safe.some((safe) => isSame(safe, cell))) return this.#explainMiss(cell);
     if (!this.#found.some((found) => isSame(found, cell))) this.#found.push(cell);
     if (this.#stillToFind) return this.#pose();
     if (!this.#counts) return this.#answer("Right. Now try one with no help.", "won", false);
@@ -101,7 +111,7 @@ class Lesson {
     const before = recall("lastRight");
     const isLearnt = this.#found.length > 1 || (before?.name === this.#name && before.example !== this.#given.example);
     remember("lastRight", {name: this.#name, example: this.#given.example});
-    if (isLearnt) remember("solved", [...new Set([...solved(), this.#name])]);
+    if (isLearnt) markSolved(this.#name);
     showLessons(this.#given.patterns, this.#name);
     this.#answer(isLearnt ? "Right!" : "Right! One more, to show that it was not luck.", "won", isLearnt);
   }
@@ -112,7 +122,7 @@ class Lesson {
 
   #pose() {
     const {patterns, index, view} = this.#given;
-    const {clues, needs} = this.#step;
+    const {clues, needs, counted} = this.#step;
     const numbers = clues.map(({row, col}) => Number(view[row][col]));
     const sums = numbers.flatMap((number, at) =>
       number === needs[at] ? [] : `${number} − ${number - needs[at]} = ${needs[at]}`,
@@ -125,15 +135,16 @@ class Lesson {
     say(`${this.#found.length ? "Yes. " : ""}Open ${cells} that must be safe.`, [
       sums.length > 0 && make("p", subtraction),
       make("p", patterns[index].text),
+      counted &&
+        make("p", `Add up what the lit numbers need, and compare it with the ${this.#step.mines_left} left to find.`),
       actions(button("Show me", () => this.#giveAway())),
     ]);
-    this.#light(marks, [...clues, ...this.#step.safe], needs);
+    this.#light(marks, [...this.#found.slice(-1), ...clues, ...this.#step.safe]);
   }
 
-  /** The server proves a cell that is certain. For any other, a layout with a mine on it shows that it is not. */
+  /** The server proves that a cell is a mine. For any other, a layout with a mine on it shows that it is not. */
   async #explainMiss(cell) {
     const {view, mines, hint, geometry} = this.#given;
-    const chance = hint.probabilities[cell.row][cell.col];
     this.#noteHelp();
     this.#asking = new AbortController();
     const signal = AbortSignal.any([this.#signal, this.#asking.signal]);
@@ -142,17 +153,9 @@ class Lesson {
       button("Try again", () => this.#pose(), ".primary"),
       button("Show me", () => this.#giveAway()),
     );
-    if (chance === 0 || chance === 1) {
-      const light = (marks, focus) => this.#light(marks, focus);
-      const {body, begin} = describeHint(await hintFor(view, {cell}), light, {
-        lesson: this.#name,
-        own: {played: [cell]},
-      });
-      say(
-        chance ? "That cell is a mine." : "That cell is safe, but not by this pattern alone.",
-        [...body, retry],
-        "lost",
-      );
+    if (hint.probabilities[cell.row][cell.col] === 1) {
+      const {body, begin} = this.#describe(await hintFor(view, {cell}), [cell]);
+      say("That cell is a mine.", [...body, retry], "lost");
       return begin();
     }
     const marks = {...(await layoutWith(cell, view, this.#step.clues, geometry, hintFor)), played: [cell]};
@@ -182,63 +185,28 @@ class Lesson {
     const links = (isLearnt ? [onward, another] : [another]).map(([label, href], place) =>
       make(place ? "a.button" : "a.button.primary", {href}, label),
     );
-    const light = (marks, focus) => this.#light(marks, focus, this.#step.needs);
-    const {body, begin} = describeHint(hint, light, {lesson: this.#name});
+    const others = this.#found.filter((cell) => !this.#step.safe.some((safe) => isSame(safe, cell)));
+    const aside = others.length > 0 && make("p", "You saw further than the pattern alone, which goes like this.");
+    const {body, begin} = this.#describe(hint, others);
     this.#isAnswered = true;
-    say(text, [...body, actions(...links)], tone);
+    say(text, [aside, ...body, actions(...links)], tone);
     begin();
   }
 
-  #light(marks, focus, needs) {
-    this.#picture = {marks, needs};
+  #describe(hint, played) {
+    return describeHint(hint, (marks, focus) => this.#light(marks, focus), {lesson: this.#name, own: {played}});
+  }
+
+  /** The pattern's own numbers show what they still need. */
+  #light(marks, focus) {
+    const {clues, needs} = this.#step;
+    this.#picture = {marks, needs: marks.clue.map((clue) => needs[clues.indexOf(clue)])};
     draw({...this.#picture, view: this.#view});
-    bringIntoView(focus);
+    return bringIntoView(focus);
   }
 }
-
-function showEnd(patterns) {
-  const [left, link] = [unsolved(patterns), (href, label) => actions(make("a.button.primary", {href}, label))];
-  rename(linkTo({learn: END}));
-  caption("The end of the course", `${patterns.length - left.length} of ${patterns.length} lessons solved`);
-  if (left.length) {
-    const text = "A lesson is solved when you find its pattern in a real game, at the first try and with no help.";
-    return say(`${count(left.length, "lesson")} to go.`, [
-      make("p", text),
-      link(linkTo({learn: left[0].name}), `Go to ${spoken(left[0].name)}`),
-    ]);
-  }
-  const text =
-    "You have found every pattern in a real game. A hard board needs several of them, and a hint names each.";
-  say(
-    "You have finished the course!",
-    [make("p", text), link("#mode=no_guess&level=hard&shape=square", "Play a hard board")],
-    "won",
-  );
-}
-
-const solved = () => recall("solved") ?? [];
 
 /** An example counts only for a player who has had no help with it, on this visit or an earlier one. */
 const wasHelped = (name, example) => Boolean(recall("helped")?.includes(`${name}/${example}`));
 
 const nextExample = (name, after) => (wasHelped(name, after + 1) ? nextExample(name, after + 1) : after + 1);
-
-const unsolved = (patterns) => patterns.filter(({name}) => !solved().includes(name));
-
-const spoken = (name) => name.replace(/(?<=[a-z])-/g, " ");
-
-function showLessons(patterns, current) {
-  fill(
-    byId("lessons"),
-    patterns.map(({name}) => {
-      const tick = solved().includes(name) && make("span.tick", {role: "img", ariaLabel: "solved"}, " ✓");
-      return make(
-        "a.chip",
-        {href: linkTo({learn: name}), ariaCurrent: name === current ? "page" : null},
-        capitalized(spoken(name)),
-        tick,
-      );
-    }),
-  );
-  byId("lessons").querySelector("[aria-current]")?.scrollIntoView({block: "nearest", inline: "nearest"});
-}

@@ -6,11 +6,11 @@ import {loadGeometry} from "../board/geometry.js";
 import {bringIntoView, draw, legend, resize} from "../board/grid.js";
 import {finalPicture, isSame, Position} from "../board/rules.js";
 import {byId, count, fill, make, onKeys, percent} from "../dom.js";
-import {button, caption, explain, notify, reporting, say, showCall} from "../panel.js";
+import {actions, button, caption, explain, notify, reporting, say, showCall} from "../panel.js";
 import {describeSize, presets} from "../play/choice.js";
 import {ask, askForLink} from "../server.js";
 import {Figures} from "./figures.js";
-import {describeHint} from "./hint.js";
+import {cellsOf, describeHint} from "./hint.js";
 import {describeGuesses, describeLoss, describeMove, GUESSES} from "./verdicts.js";
 
 const RENAME_MS = 200;
@@ -79,15 +79,28 @@ export async function showReview(address, signal) {
       const hint = (isFatal && review.lesson) || (await ask((api) => api.hint(view, board.mines, more), moveSignal));
       const light = (marks, focus) => {
         draw({view, marks, chances: hint.steps.length ? null : hint.probabilities});
-        bringIntoView(focus);
+        return bringIntoView(focus);
       };
-      const {body, begin} = hint.steps.length ? describeHint(hint, light, {own}) : compareGuess(hint, own, light);
-      tell(move.action === "chord" && hint.steps.length > 0 && make("p", hint.text), ...body);
-      begin();
+      const advice = (hint.steps.length ? proveMove : compareGuess)(hint, own, light);
+      const showAdvice = () => {
+        say(advice.headline, [...advice.body, actions(button("Back to the move", () => seek(index)))]);
+        advice.begin();
+      };
+      // Words go with cells that show, so advice that is far from the move waits to be asked for.
+      const isFar = bringIntoView([...own.exploded, move, ...advice.cells]).length > 0;
+      if (isFar) return tell(legend(own), actions(button("Show what was known", showAdvice, ".primary")));
+      tell(...advice.body);
+      advice.begin();
     } catch (error) {
       if (explain(error)) tell(make("p", explain(error)));
     }
   }
+}
+
+function proveMove(hint, own, light) {
+  const {headline, body, begin} = describeHint(hint, light, {own});
+  const aboutChord = own.played[0].action === "chord" && make("p", hint.text);
+  return {headline, body: [aboutChord, ...body], begin, cells: cellsOf(hint.steps.at(-1))};
 }
 
 /** The move's own risk has been told, so the only other that is given is that of another cell, and says so. */
@@ -103,7 +116,12 @@ function compareGuess({best_move, best_guess, probabilities}, own, light) {
     text = `A hint would have picked another cell, the orange one, which ${compared}.`;
   }
   const note = make("p.note", "The small numbers are the chances of a mine, in percent.");
-  return {body: [make("p.step", text), legend(marks), note], begin: () => light(marks, [move, ...marks.guess])};
+  return {
+    headline: "No cell was certain.",
+    body: [make("p.step", text), legend(marks), note],
+    begin: () => light(marks, [...marks.guess, move]),
+    cells: marks.guess,
+  };
 }
 
 /** The shortest win. It knows where the mines are, so its moves are not judged. */

@@ -1,6 +1,7 @@
 // Hints and probabilities during a game. Both belong to one position, and go as soon as a cell is opened.
 
 import {bringIntoView, moveCursor} from "../board/grid.js";
+import {howToFlag, isFlagMode} from "../board/input.js";
 import {COVERED, FLAG} from "../board/rules.js";
 import {describeHint} from "../coach/hint.js";
 import {byId, make, onKeys} from "../dom.js";
@@ -9,7 +10,7 @@ import {recall, remember} from "../saved.js";
 import {ask} from "../server.js";
 
 const FORGIVEN_ODDS =
-  "Each covered cell shows its risk, in percent. When no cell is certain, any guess is forgiven: a 0.";
+  "Each covered cell shows its risk, in percent. When no cell is certain, all guesses show 0: only the next is free.";
 const ODDS = {
   stand: "Each covered cell shows its chance of a mine, in percent. Only a green 0 is safe.",
   forgive: FORGIVEN_ODDS,
@@ -17,8 +18,9 @@ const ODDS = {
 };
 
 export class Assistant {
-  chances = null;
+  #chances = null;
   #marks = {};
+  #isGuessFree = false;
   #game;
   #kind;
   #redraw;
@@ -34,12 +36,23 @@ export class Assistant {
     byId("chances").ariaPressed = kind.allowsHelp && Boolean(recall("chances"));
     byId("chances").disabled = !kind.allowsHelp;
     byId("chances").addEventListener("click", () => this.#toggleChances(), {signal});
+    byId("flag-mode").addEventListener("click", () => this.#sayTip(), {signal});
     byId("hint").addEventListener(
       "click",
       reporting(() => this.#giveHint()),
       {signal},
     );
     onKeys({h: () => byId("hint").click(), p: () => byId("chances").click()}, signal);
+  }
+
+  /** They are not those of the position that a move on its way will leave. */
+  get chances() {
+    return this.#game.isOpening ? null : this.#chances;
+  }
+
+  /** The player was told that a guess is free, and has made it. Another, before its answer, would not be. */
+  get isGuessOnItsWay() {
+    return this.#isGuessFree && this.#game.isOpening;
   }
 
   /** A flag that the hint called wrong loses its mark once it is lifted. */
@@ -57,7 +70,8 @@ export class Assistant {
     this.#asking.abort();
     this.#asking = new AbortController();
     this.#marks = {};
-    this.chances = null;
+    this.#chances = null;
+    this.#isGuessFree = false;
     byId("hint").disabled = !this.#mayHelp;
     this.#sayPlaying();
     reporting(() => this.#fetchChances())();
@@ -71,10 +85,17 @@ export class Assistant {
     return this.#mayHelp && byId("chances").ariaPressed === "true";
   }
 
-  #ask(more) {
-    const {view, mines, geometry} = this.#game;
+  async #ask(more) {
+    const {view, mines, geometry, guesses} = this.#game;
     const signal = AbortSignal.any([this.#screen, this.#asking.signal]);
-    return ask((api) => api.hint(view, mines, {shape: geometry.shape, ...more}), signal);
+    const hint = await ask((api) => api.hint(view, mines, {shape: geometry.shape, ...more}), signal);
+    this.#isGuessFree = guesses !== "stand" && !hint.safe.length;
+    return hint;
+  }
+
+  /** The tip follows the buttons, but never takes the place of a hint. */
+  #sayTip() {
+    if (!Object.keys(this.#marks).length) this.#sayPlaying();
   }
 
   #sayPlaying() {
@@ -86,11 +107,10 @@ export class Assistant {
         [make("p", "No cell was certain, so the mine under it was moved.")],
         "won",
       );
-    const flagging = matchMedia("(pointer: coarse)").matches ? "Hold a cell to flag it." : "Right-click to flag.";
-    const text = this.#wantsChances
-      ? ODDS[guesses]
-      : `${flagging} Once a number has its flags, open it to clear the cells around it.`;
-    this.#kind.sayPlaying(text);
+    const opening = isFlagMode()
+      ? "Turn it off to open cells."
+      : "Once a number has its flags, open it to clear the cells around it.";
+    this.#kind.sayPlaying(this.#wantsChances ? ODDS[guesses] : `${howToFlag()} ${opening}`);
   }
 
   async #giveHint() {
@@ -100,7 +120,7 @@ export class Assistant {
     const light = (marks, focus) => {
       this.#marks = marks;
       this.#redraw();
-      bringIntoView(focus);
+      return bringIntoView(focus);
     };
     const {headline, body, begin} = describeHint(hint, light, {isForgiving});
     say(headline, body);
@@ -111,8 +131,8 @@ export class Assistant {
     const isOn = byId("chances").ariaPressed !== "true";
     byId("chances").ariaPressed = isOn;
     remember("chances", isOn);
-    this.chances = null;
-    if (!Object.keys(this.#marks).length) this.#sayPlaying();
+    this.#chances = null;
+    this.#sayTip();
     this.#redraw();
     reporting(() => this.#fetchChances())();
   }
@@ -121,7 +141,7 @@ export class Assistant {
     if (!this.#wantsChances) return;
     const hint = await this.#ask();
     if (!this.#wantsChances) return;
-    this.chances = risksUnder(this.#game.guesses, hint);
+    this.#chances = risksUnder(this.#game.guesses, hint);
     this.#redraw();
   }
 }

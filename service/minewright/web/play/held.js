@@ -80,6 +80,11 @@ export class HeldGame extends EventTarget {
     return this.#outbox.moves.filter(({action, row, col}) => action === "reveal" && this.#shown[row][col] === COVERED);
   }
 
+  /** Whether a reveal or a chord is on its way. */
+  get isOpening() {
+    return this.#outbox.moves.some(({action}) => action !== "flag");
+  }
+
   get exploded() {
     return this.state.result?.outcome.exploded ?? null;
   }

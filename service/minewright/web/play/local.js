@@ -9,6 +9,7 @@ export class LocalGame extends EventTarget {
   rules = {flags_protect: true, lives: 1};
   guesses = "stand";
   pending = [];
+  isOpening = false;
   board = null;
   #position;
   #deal;

@@ -1,8 +1,8 @@
 // The screen on which a game is played: clicks become moves, and each change is drawn, saved and named.
 
 import {rename} from "../address.js";
-import {bringIntoView, draw, moveCursor, resize} from "../board/grid.js";
-import {onIntent} from "../board/input.js";
+import {bringIntoView, draw, keepPlace, moveCursor, resize, returnToPlace} from "../board/grid.js";
+import {isFlagMode, onIntent} from "../board/input.js";
 import {FLAG, finalPicture, isOpen, isSame, KNOWN_MINE, tally} from "../board/rules.js";
 import {byId, onKeys} from "../dom.js";
 import {caption, notify, reporting, say} from "../panel.js";
@@ -61,7 +61,9 @@ class GameScreen {
     kind.begin();
     resize(game.geometry);
     this.#changed();
-    if (game.start && !game.exploded) {
+    keepPlace(() => kind.link, signal);
+    if (game.status === "playing") returnToPlace(kind.link, game.moves.at(-1) ?? game.start);
+    else if (game.start && !game.exploded) {
       moveCursor(game.start);
       bringIntoView([game.start]);
     }
@@ -80,10 +82,8 @@ class GameScreen {
     }
     if (game.status !== "playing") return;
     let action = intent;
-    if (intent === "open") {
-      const tapFlags = byId("flag-mode").ariaPressed === "true";
-      action = isOpen(game.view[cell.row][cell.col]) ? "chord" : tapFlags ? "flag" : "reveal";
-    }
+    if (intent === "open") action = isOpen(game.view[cell.row][cell.col]) ? "chord" : isFlagMode() ? "flag" : "reveal";
+    if (action !== "flag" && this.#assistant.isGuessOnItsWay) return;
     await game.play({action, ...cell});
   }
 

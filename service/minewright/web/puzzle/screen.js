@@ -2,8 +2,8 @@
 
 import {damagedLink, go, linkTo, randomText, rename} from "../address.js";
 import {loadGeometry} from "../board/geometry.js";
-import {bringIntoView, draw, legend, moveCursor, resize} from "../board/grid.js";
-import {onIntent} from "../board/input.js";
+import {bringIntoView, draw, keepPlace, legend, moveCursor, resize, returnToPlace} from "../board/grid.js";
+import {howToFlag, isFlagMode, onIntent} from "../board/input.js";
 import {cellsShowing, COVERED, FLAG, KNOWN_MINE, KNOWN_SAFE, MINE, tally, withSymbol} from "../board/rules.js";
 import {describeHint} from "../coach/hint.js";
 import {byId, count, make, onKeys} from "../dom.js";
@@ -17,6 +17,8 @@ import {leadTabTo, showTab} from "../tabs.js";
 import {fillSheet} from "./sheet.js";
 
 const SEED_LENGTH = 8;
+// What a cell shows for as long as a hint's mark on it is of use.
+const WANTS_MARK = {"safe": COVERED, "mined": COVERED, "wrong-flag": FLAG, "wrong-dot": KNOWN_SAFE};
 
 /** A puzzle's link holds what it was made from. The seed comes last, so a link that is cut short is seen to be. */
 export async function showPuzzle({puzzle: level, seed, ...fields}, signal) {
@@ -72,6 +74,9 @@ class PuzzleScreen {
     const load = () => this.#show(recallGame(this.#link)?.view ?? this.#puzzle.clues);
     onSavedElsewhere(() => this.#link, load, signal);
     load();
+    byId("flag-mode").addEventListener("click", load, {signal});
+    keepPlace(() => this.#link, signal);
+    returnToPlace(this.#link);
   }
 
   /** The marks that the solution does not bear out. */
@@ -96,7 +101,7 @@ class PuzzleScreen {
   /** The same mark again lifts it. */
   #mark(intent, cell) {
     if (this.#puzzle.clues[cell.row][cell.col] !== COVERED || intent === "chord" || this.#isSolved) return;
-    const mark = intent === "flag" || byId("flag-mode").ariaPressed === "true" ? FLAG : KNOWN_SAFE;
+    const mark = intent === "flag" || isFlagMode() ? FLAG : KNOWN_SAFE;
     this.#keep(withSymbol(this.#view, cell, this.#view[cell.row][cell.col] === mark ? COVERED : mark));
   }
 
@@ -107,57 +112,68 @@ class PuzzleScreen {
     remember("resume", this.#isSolved ? null : this.#link);
   }
 
-  /** A hint stays up until the cells that it decides have their marks. */
+  /** A hint stays up until each cell that it points to has been seen to. */
   #show(view) {
     this.#view = view;
     this.#asking.abort();
-    const isBlank = ({row, col}) => view[row][col] === COVERED;
-    const {clue, safe = [], mined = []} = this.#lit;
-    const left = {safe: safe.filter(isBlank), mined: mined.filter(isBlank)};
-    const isHinting = left.safe.length + left.mined.length > 0 && !this.#isSolved;
-    this.#light(isHinting ? {clue, ...left} : {});
+    const left = {};
+    for (const [name, symbol] of Object.entries(WANTS_MARK))
+      left[name] = this.#lit[name]?.filter(({row, col}) => view[row][col] === symbol) ?? [];
+    const isHinting = Object.values(left).flat().length > 0 && !this.#isSolved;
+    this.#light(isHinting ? {clue: this.#lit.clue, ...left} : {});
     byId("hint").disabled = this.#isSolved;
     byId("game").dataset.status = this.#isSolved ? "won" : "playing";
     if (!isHinting) this.#sayState();
+    else if (!this.#lit.clue) this.#sayWrong();
   }
 
   #light(marks, focus = []) {
     const view = this.#isSolved ? this.#puzzle.solution.map((row) => row.replaceAll(MINE, FLAG)) : this.#view;
     this.#lit = marks;
     draw({view, marks});
-    bringIntoView(focus);
     byId("mines-left").value = this.#puzzle.mines - tally(view, [FLAG]);
+    return bringIntoView(focus);
   }
 
   #sayState() {
     if (this.#isSolved) {
       const another = make("a.button.primary", {href: choiceLink(this.#choice)}, "Another puzzle");
-      return say(
-        "Solved!",
-        [
-          actions(
-            another,
-            button("Clear it", () => this.#keep(this.#puzzle.clues)),
-          ),
-        ],
-        "won",
-      );
+      return say("Solved!", [actions(another, this.#offerToClear())], "won");
     }
+    const clear = actions(this.#offerToClear());
     if (this.#isFull)
-      return say("Something is wrong.", [make("p", "Check the numbers, or ask for a hint.")], "problem");
-    const how = matchMedia("(pointer: coarse)").matches
-      ? "Hold a cell to flag it, and tap one to dot it as safe."
-      : "Right-click to flag a mine, and click to dot a cell as safe.";
+      return say("Something is wrong.", [make("p", "Check the numbers, or ask for a hint."), clear], "problem");
+    const press = matchMedia("(pointer: coarse)").matches ? "Tap" : "Click";
+    const how = `${howToFlag()} ${isFlagMode() ? "Turn it off to dot cells" : `${press} one to dot it`} as safe.`;
     const about = SHAPES[this.#choice.shape].about ?? "";
-    say("Find every mine.", [make("p", `These numbers are all that you get, and they are enough. ${how} ${about}`)]);
+    say("Find every mine.", [
+      make("p", `These numbers are all that you get, and they are enough. ${how} ${about}`),
+      clear,
+    ]);
+  }
+
+  #sayWrong() {
+    const wrong = this.#lit["wrong-flag"].length + this.#lit["wrong-dot"].length;
+    const headline = wrong === 1 ? "A mark is wrong." : `${wrong} marks are wrong.`;
+    say(headline, [legend(this.#lit), actions(this.#offerToClear())], "problem");
+  }
+
+  /** The button that lifts every mark, if there is one. A slip can be undone until the next mark is made. */
+  #offerToClear() {
+    const [view, {clues}] = [this.#view, this.#puzzle];
+    const clear = () => {
+      this.#keep(clues);
+      notify(actions(button("Bring my marks back", () => this.#keep(view))));
+    };
+    return String(view) !== String(clues) && button("Start again", clear);
   }
 
   /** A hint builds on the marks, so any that are wrong come first. */
   async #giveHint() {
     const wrong = Object.values(this.#mistakes).flat();
     if (wrong.length) {
-      say(wrong.length === 1 ? "A mark is wrong." : "Some marks are wrong.", [legend(this.#mistakes)], "problem");
       this.#light(this.#mistakes, wrong);
+      this.#sayWrong();
       return moveCursor(wrong[0]);
     }
     const {mines, shape} = this.#puzzle;
