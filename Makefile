@@ -1,9 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
-COMPILE := $(BIN)/python -m minewright.engine.compiler
 IN_PARALLEL := --numprocesses 2 --dist loadfile
-WITH_BOUNDS := NUMBA_BOUNDSCHECK=1 NUMBA_CPU_NAME=generic
 
 .PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
 
@@ -14,15 +12,13 @@ stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
 	exec $(BIN)/python -m tests.servers.stack
 
 test: .venv/.test
-	$(COMPILE)
 	$(BIN)/pytest $(IN_PARALLEL) tests/engine tests/service
 
 test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrades and other people's clients
 	$(BIN)/pytest $(IN_PARALLEL) tests/browser tests/system
 
 test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
-	$(WITH_BOUNDS) $(COMPILE)
-	$(WITH_BOUNDS) $(BIN)/pytest -q $(IN_PARALLEL) tests/engine
+	KERNEL_BOUNDS=1 $(BIN)/pytest -q $(IN_PARALLEL) tests/engine
 
 test-installs: .venv/.test  ## A first board from a plain install: the lowest versions allowed, and the newest on Python 3.13
 	$(BIN)/pytest tests/installs

@@ -40,7 +40,6 @@ from benchmarks.racing import (
 from minewright.engine.making.kernels.search import reject
 from minewright.engine.measuring.simulation import simulate
 from minewright.engine.spec import resolve
-from minewright.engine.warm import load_kernels
 from minewright.engine.workspace import workspace
 
 # width, height, mines, the peer's boards in a round, and ours
@@ -144,7 +143,6 @@ def run_part(part: ModuleType) -> None:
 
 
 def main() -> None:
-    load_kernels()
     report_threads()
     run_part(bench_limits)
     if hasattr(os, "sched_setaffinity"):

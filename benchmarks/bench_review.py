@@ -8,7 +8,6 @@ from collections import Counter
 import minewright
 from minewright.engine.playing.game import Game
 from minewright.engine.playing.review import Review
-from minewright.engine.warm import load_kernels
 from minewright.library.coaching import review
 from tests.player import play
 
@@ -38,7 +37,6 @@ def _report(name: str, seconds: list[float], games: list[Game]) -> bool:
 
 
 def main() -> bool:
-    load_kernels()
     _timed_review(play(minewright.generate("expert", seed="warm"), 0, slips=0.2))
     held = True
     for name, flagging in (("flags and chords", True), ("no flags", False)):

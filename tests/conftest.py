@@ -3,7 +3,6 @@ import signal
 import pytest
 from hypothesis import settings
 
-from minewright.engine.compiler import compile_once
 from tests.servers.stack import Stack
 from tests.support import KEY, SECRET, client_for
 
@@ -14,21 +13,15 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-@pytest.fixture(scope="session")
-def kernels():
-    """A server is ready once it can make a board, but a test may need any kernel at once."""
-    compile_once(print)
-
-
 @pytest.fixture
-def stack(kernels):
+def stack():
     """Nothing started: for tests that break things."""
     with Stack() as fresh:
         yield fresh
 
 
 @pytest.fixture(scope="session")
-def shared_stack(kernels):
+def shared_stack():
     with Stack() as running:
         yield running
 

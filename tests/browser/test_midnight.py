@@ -28,7 +28,7 @@ PLAY_OTHER_GAMES = """async () => {
 
 
 @pytest.fixture(scope="module")
-def site(kernels, tmp_path_factory):
+def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("clock")
     (folder / "sitecustomize.py").write_text(SHIFTED_CLOCK)
 

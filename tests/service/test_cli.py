@@ -112,7 +112,7 @@ def test_study(tmp_path):
     assert "CC BY 4.0" in (tmp_path / "comparison.md").read_text()
 
 
-def test_ctrl_c_stops_a_study_and_leaves_no_file(kernels, tmp_path):
+def test_ctrl_c_stops_a_study_and_leaves_no_file(tmp_path):
     command = [*MINEWRIGHT, "study", "--boards", "1000000000", "--out", tmp_path / "out"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, env=clean_environment()) as run:
         try:

@@ -56,7 +56,7 @@ def test_the_command_prints_what_it_can_read_back(shape, total):
     )
 
 
-def test_a_booklet_runs_from_easy_to_hard_with_solutions_at_the_back(kernels, tmp_path):
+def test_a_booklet_runs_from_easy_to_hard_with_solutions_at_the_back(tmp_path):
     done = run_cli("puzzle", "--count", 24, "--pdf", tmp_path / "book.pdf", "--seed", 1, "--format", "json")
     puzzles, pages = list(map(json.loads, done.stdout.splitlines())), PdfReader(tmp_path / "book.pdf").pages
     texts = [page.extract_text() for page in pages]

@@ -86,7 +86,7 @@ def test_a_newcomer_has_a_turn_at_once_and_a_cancelled_waiter_loses_none():
     asyncio.run(asyncio.wait_for(check(), 30))
 
 
-def test_a_job_stops_once_it_has_used_its_time(kernels):
+def test_a_job_stops_once_it_has_used_its_time():
     task, job = BoardTask(resolve(**HOPELESS)), JobState(kind="board", max_seconds=0.05)
     with pytest.raises(TooComplex, match="processor time"):
         for _ in range(100):

@@ -38,7 +38,7 @@ class Site:
 
 
 @pytest.fixture
-def running(kernels):
+def running():
     with ExitStack() as stack:
         yield stack
 

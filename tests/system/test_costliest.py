@@ -116,7 +116,7 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def server(kernels, tmp_path_factory):
+def server(tmp_path_factory):
     (series := tmp_path_factory.mktemp("series") / "series.toml").write_text(costly.SERIES)
     with Stack() as stack:
         started = stack.start_api(with_redis=False, series_file=series, api_keys=KEY)

@@ -13,7 +13,7 @@ from tests.support import ASYNC, client_for, job_when, metric
 
 
 @pytest.fixture(scope="module")
-def service(kernels):
+def service():
     """Redis and an API. A test starts its own workers."""
     with Stack() as stack:
         stack.start_redis()

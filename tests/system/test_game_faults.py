@@ -43,13 +43,13 @@ class Pair:
 
 
 @pytest.fixture(scope="module")
-def on_redis(kernels):
+def on_redis():
     with Stack() as stack, ExitStack() as clients:
         yield Pair(stack, clients, with_redis=True)
 
 
 @pytest.fixture(scope="module")
-def on_sqlite(kernels):
+def on_sqlite():
     with Stack() as stack, ExitStack() as clients:
         yield Pair(stack, clients, with_redis=False)
 

@@ -65,7 +65,7 @@ CASES = [
 
 
 @pytest.fixture(scope="module")
-def server(kernels, tmp_path_factory):
+def server(tmp_path_factory):
     (folder := tmp_path_factory.mktemp("watcher")).joinpath("sitecustomize.py").write_text(WATCHER)
     with Stack(environment={"PYTHONPATH": str(folder)}) as stack:
         yield stack.start_api(with_redis=False)

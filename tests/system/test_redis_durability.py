@@ -49,7 +49,7 @@ def test_games_with_a_player_need_a_redis_that_keeps_them(stack):
 
 
 @pytest.mark.parametrize("replica_count", [1, 2])
-def test_a_planned_failover_loses_no_answered_move(kernels, tmp_path, replica_count):
+def test_a_planned_failover_loses_no_answered_move(tmp_path, replica_count):
     answered, enough = [0] * 4, Event()
 
     def answer_to(game, after, move):

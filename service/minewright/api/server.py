@@ -43,7 +43,7 @@ def serve(settings: Settings, served: ServedDays, listener: socket.socket, job_f
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=MAX_WAIT_SECONDS + 5,
     )
-    # numba leaves a million objects behind, and a full collection over them would stall requests for 50 ms.
+    # Importing leaves many objects that live for good, and each full collection over them would stall requests.
     gc.freeze()
     # The event loop gives up the GIL at each system call, and by default waits 5 ms to have it back from a thread.
     sys.setswitchinterval(0.0005)

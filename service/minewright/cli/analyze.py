@@ -5,7 +5,6 @@ import os
 import click
 
 from minewright.cli.files import read_source
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import click_option, format_option, shape_options
 from minewright.cli.output import check_format, include_option, print_board
 from minewright.engine.cell import Cell
@@ -31,7 +30,6 @@ def analyze(
 ) -> None:
     """Measure and grade each board in a file, or convert it to another format."""
     check_format(output_format, include)
-    compile_kernels()
     from minewright import formats
     from minewright.engine.board import with_first_click
     from minewright.engine.measuring.extras import find_extras

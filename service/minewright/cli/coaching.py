@@ -4,7 +4,6 @@ import click
 import msgspec
 
 from minewright.cli.files import read_source
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import parse_cell, shape_options
 from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
@@ -47,7 +46,6 @@ def hint(
     text = read_source(source)
     view, total = read_position(text, mines, mine=mine, covered=covered, total_known=not no_total, shape=shape)
     chosen = cell and cell_on_shape(cell, view.shape, view.width, view.height, "cell")
-    compile_kernels()
     found = hints.hint(view, total, cell=chosen, with_best_move=best_move)
     if output_format == "json":
         click.echo(msgspec.json.encode(found))
@@ -70,7 +68,6 @@ def patterns(name: str | None, seed: str | None, output_format: str | None) -> N
         lines = "\n".join(f"{each['name']:<12}{each['text']}" for each in listed)
         click.echo(msgspec.json.encode({"patterns": listed}) if output_format == "json" else lines)
         return
-    compile_kernels()
     example = coaching.pattern(name, seed=seed)
     if output_format == "json":
         click.echo(msgspec.json.encode(example))
@@ -89,7 +86,6 @@ def review(source: str, every_move: bool, output_format: str | None) -> None:
     from minewright.library import coaching
 
     games, faults = find_replays(read_source(source)), []
-    compile_kernels()
     for number, read in enumerate(games, 1):
         title = f"Game {number:,} of {len(games):,}: " if len(games) > 1 else ""
         try:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import click_option, format_option
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest
@@ -52,7 +51,6 @@ def daily(
         raise InvalidRequest("--out writes each day as JSON, before any click: leave out --format and --click.")
     if to and output_format in ("mbf", "svg"):
         raise InvalidRequest(f"--to cannot go with --format {output_format}, whose file holds one board.")
-    compile_kernels()
     from minewright.cli import daily_output
     from minewright.daily.listing import choose_days, make_days
     from minewright.daily.opening import open_to_read

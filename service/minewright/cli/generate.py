@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import deal_options, format_option
 from minewright.cli.output import check_format, include_option, print_board
 from minewright.engine.errors import InvalidRequest, quoted
@@ -61,7 +60,6 @@ def generate(count: int | None, cover: int | None, include: Include, output_form
         option = "--cover cannot go" if cover else "--count must be 1"
         raise InvalidRequest(f"{option} with --format {output_format}, whose file holds one board.")
     check_format(output_format, include)
-    compile_kernels()
     from minewright.engine.making.batches import BatchSpec, resolve_pack
     from minewright.engine.making.search import find_board
     from minewright.engine.measuring.extras import find_extras

@@ -9,7 +9,6 @@ import click
 import msgspec
 
 from minewright.cli.files import read_source
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import shape_options
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.puzzles.spec import PuzzleRequest, PuzzleSpec, resolve_puzzle
@@ -69,7 +68,6 @@ def puzzle(
         return
     spec = resolve_puzzle(PuzzleRequest(**fields))
     _check_format(spec, count or 1, output_format, solution)
-    compile_kernels()
     if pdf:
         rising = all(fields[name] is None for name in _DIFFICULTY)
         puzzles = _write_booklet(spec, count, rising, pdf, paper)
@@ -139,7 +137,6 @@ def _analyze(source: str, mines: int | None, shape: Shape | None, output_format:
     from minewright.library.puzzles import analyze_puzzle
 
     clues = source if puzzlink.recognises(source) else read_source(source)
-    compile_kernels()
     verdict = analyze_puzzle(clues, mines, shape=shape)
     if output_format == "json":
         click.echo(msgspec.json.encode(verdict))

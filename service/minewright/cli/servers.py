@@ -8,7 +8,6 @@ from pathlib import Path
 import click
 
 from minewright import logs
-from minewright.cli.kernels import follow
 from minewright.cli.supervisor import run_processes
 from minewright.engine.errors import InvalidRequest
 from minewright.logs import log
@@ -74,16 +73,10 @@ def _start_up(settings: Settings) -> None:
         log.warning(doubt)
     if settings.processes > 1 and not hasattr(os, "fork"):
         raise InvalidRequest("--processes (MINEWRIGHT_PROCESSES) must be 1 on this system, which cannot fork.")
-    from minewright.engine.compiler import Compiler
-    from minewright.engine.warm import load_kernels
-
-    with Compiler() as compiler:
-        follow(compiler)
-    load_kernels()
 
 
 def _bind(settings: Settings) -> socket.socket:
-    """Bound before the kernels load, so that a port in use is reported at once."""
+    """Bound before the API is imported, so that a port in use is reported at once."""
     try:
         found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
         family, kind, protocol, _, address = found[0]

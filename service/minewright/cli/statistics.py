@@ -8,7 +8,6 @@ from typing import Any
 import click
 import msgspec
 
-from minewright.cli.kernels import compile_kernels
 from minewright.cli.options import deal_options, threads_option
 from minewright.engine.seeds import resolve_seed
 from minewright.engine.spec import TIERS
@@ -44,7 +43,6 @@ def simulate(threads: int | None, output_format: str | None, **fields: Any) -> N
 
     request = SimulationRequest(**fields)
     spec = request.resolve(_MAX_CELLS)
-    compile_kernels()
     with progress_bar("Boards", request.boards) as report:
         found = simulation.simulate(spec, request.boards, threads or _cores(), report, bool(request.play))
     if output_format == "json":
@@ -73,7 +71,6 @@ def study(out: Path, boards: int, seed: str, threads: int | None) -> None:
 
     plan = run.Study(boards, resolve_seed(seed), threads or _cores())
     out.mkdir(parents=True, exist_ok=True)
-    compile_kernels()
     with progress_bar("Study", plan.work) as advance:
         results = run.run_study(plan, advance)
     figures = compare.compare(results)

@@ -27,7 +27,7 @@ def _is_unicode(text: str) -> bool:
 
 
 def seed_key(seed: str) -> int:
-    """Signed, because numba would compile a second copy of a kernel for an integer above 2⁶³."""
+    """Signed, like every integer that a kernel takes."""
     hasher = _SHA256.copy()
     hasher.update(seed.encode())
     return _SIGNED.unpack_from(hasher.digest())[0]

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from minewright.engine.spec import TIERS, Logic, Spec
 TIER_CODES: dict[Logic | None, int] = {None: ANY_LOGIC} | {tier: SINGLE + rank for rank, tier in enumerate(TIERS)}
 _TILING_CODES = {"square": SQUARE, "hex": HEX, "triangle": TRIANGLE}
 _NODES_KEPT = 200_000  # about 4 MB
+_Record = TypeVar("_Record")
 
 
 class Workspace:
@@ -36,9 +38,9 @@ class Workspace:
         self.numbers = np.zeros(MAX_NEIGHBOURS + 1, np.int64)
         self.scratch = np.zeros(MAX_CELLS * (MAX_CELL_BYTES + 2), np.uint8)
         self.scratch_view = self.scratch.data
-        self._records: dict[type, Box] = {}
+        self._records: dict[type, Box[Any]] = {}
 
-    def record(self, layout: type) -> Box:
+    def record(self, layout: type[_Record]) -> Box[_Record]:
         """This thread's record of a kind that few requests need, allocated on first use."""
         if layout not in self._records:
             self._records[layout] = allocate(layout)
@@ -48,10 +50,11 @@ class Workspace:
         if shape is None:
             self.field = self.classic_field
             return
-        self.field, table = self.record(ShapedField), geometry(shape, width, height)
+        self.field = shaped = self.record(ShapedField)
+        table = geometry(shape, width, height)
         if table is not self._linked:
             self._linked = None  # in case of an interrupt
-            link_cells(self.field, width, height, _TILING_CODES[shape.tiling], table.table, table.is_cell)
+            link_cells(shaped, width, height, _TILING_CODES[shape.tiling], table.table, table.is_cell)
             self._linked = table
 
     def take_spec(self, spec: Spec) -> None:

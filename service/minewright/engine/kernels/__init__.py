@@ -1,1 +1,1 @@
-"""What every room's kernels are built from: tiles, the field, its windows, and how they are compiled."""
+"""What all kernels are built from: tiles, the field, its windows, and how they are declared and called."""

@@ -5,7 +5,8 @@ import numpy as np
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import SIDE, Field, clear, copy, lay_out_tiles, mark_of, remove, word_of
 from minewright.engine.kernels.forms import by_shape
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Box, Bytes
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.tile import TILE_COLS, bit_count, lowest_bit
 from minewright.engine.kernels.touching import list_around
 from minewright.engine.kernels.windows import lay_out_windows
@@ -13,7 +14,7 @@ from minewright.engine.kernels.windows import lay_out_windows
 
 @entry
 def prepare(
-    fields: Box,
+    fields: Box[AnyField],
     width: int,
     height: int,
     mines: int,
@@ -35,9 +36,10 @@ def prepare(
 
 
 @entry
-def put_board(fields: Box, width: int, height: int, click: int, layout: bytes) -> None:
+def put_board(fields: Box[AnyField], width: int, height: int, click: int, layout: bytes) -> None:
     """Take the mines from one byte a cell, in row-major order."""
     field: Field = fields[0]
+    assert len(layout) == width * height
     _resize(field, width, height)
     field.click = click
     clear(field, field.mines)
@@ -50,8 +52,9 @@ def put_board(fields: Box, width: int, height: int, click: int, layout: bytes) -
 
 
 @entry
-def take_layout(fields: Box, layout: Array) -> None:
+def take_layout(fields: Box[AnyField], layout: Bytes) -> None:
     field: Field = fields[0]
+    assert len(layout) >= field.width * field.height + TILE_COLS
     for row in range(field.height):
         for start in range(0, field.width, TILE_COLS):
             bits, first = field.mines[word_of(row * SIDE + start)], row * field.width + start

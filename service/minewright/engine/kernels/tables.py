@@ -5,7 +5,7 @@ window, as a tile. A cell's first link has the number of the cell's mark, and ho
 window's edge have further links, so on a board of one tile a neighbourhood is one vector.
 """
 
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from minewright.engine.kernels.field import (
     mark_of,
     remove,
 )
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Bools, Box, Neighbours, ReadOnly
 from minewright.engine.kernels.tile import (
     TILE_COLS,
     TILE_ROWS,
@@ -67,10 +67,21 @@ class ShapedField(Field):
     linked_windows: Annotated[Array, np.int64, MAX_WINDOWS]
 
 
+AnyField: TypeAlias = Field | ShapedField
+
+
 @entry
-def link_cells(fields: Box, width: int, height: int, tiling: int, table: Array, is_cell: Array) -> None:
+def link_cells(
+    fields: Box[ShapedField],
+    width: int,
+    height: int,
+    tiling: int,
+    table: ReadOnly[Neighbours],
+    is_cell: ReadOnly[Bools],
+) -> None:
     """Take a shape, as a `Geometry` holds it."""
     field: ShapedField = fields[0]
+    assert len(table) == width * height <= len(is_cell)
     lay_out_tiles(field, width, height)
     clear(field, field.outward)
     free_link, field.windows, field.tiling = MAX_CELLS, field.tiles, tiling

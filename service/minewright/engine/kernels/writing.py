@@ -3,7 +3,7 @@
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline
-from minewright.engine.kernels.records import Array
+from minewright.engine.kernels.records import Array, Bytes
 
 _STAR, _ZERO = b"*0"
 _ROW_KEY, _COL_KEY, _CELL_END, _ROW_END = (
@@ -14,8 +14,9 @@ ROW_SEPARATOR = _ROW_END.tobytes().decode()
 
 
 @entry
-def write_board(layout: bytes, width: int, height: int, with_cells: bool, text: Array) -> tuple[int, int]:
+def write_board(layout: bytes, width: int, height: int, with_cells: bool, text: Bytes) -> tuple[int, int]:
     """Write the grid's rows, then perhaps the mines as JSON objects, each with commas between. Returns both ends."""
+    assert len(layout) == width * height and len(text) >= len(layout) * (1 + MAX_CELL_BYTES) + height * len(_ROW_END)
     end = 0
     for row in range(height):
         _write_row(layout, width, height, row, text, end)

@@ -34,7 +34,7 @@ def _starting_tiers(spec: Spec) -> list[Logic]:
     return [tier for tier in reversed(tiers) if LOWEST_RATING[tier] <= spec.max_rating]
 
 
-def _take_goal(space: Workspace, spec: Spec, search: Search) -> Box:
+def _take_goal(space: Workspace, spec: Spec, search: Search) -> Box[Goal]:
     space.take_spec(spec)
     goal = space.record(Goal)
     goal["min_rating"] = spec.min_rating or 0
@@ -44,7 +44,7 @@ def _take_goal(space: Workspace, spec: Spec, search: Search) -> Box:
     return goal
 
 
-def _note_closest(goal: Box, search: Search) -> None:
+def _note_closest(goal: Box[Goal], search: Search) -> None:
     distance = goal["closest_distance"].item()
     if distance < (search.closest.distance if search.closest else TOO_FAR):
         search.closest = Closest(distance, goal["closest_rating"].item(), Stalls(*goal["closest_stalls"][0].tolist()))
@@ -113,7 +113,7 @@ def _wander(space: Workspace, spec: Spec, key: int, search: Search, budget: int)
         search.stage = "done"
 
 
-def _run_rounds(space: Workspace, spec: Spec, key: int, search: Search, budget: int) -> Box:
+def _run_rounds(space: Workspace, spec: Spec, key: int, search: Search, budget: int) -> Box[Goal]:
     goal, counts, attempt = _take_goal(space, spec, search), space.record(StallCount), search.repairs - 1
     search.turn, steps = climb(
         space.field, space.counter, counts, goal, key, attempt, search.turn, search.last_turn, budget

@@ -9,7 +9,7 @@ from minewright.engine.errors import ContradictoryPosition, TooComplex
 from minewright.engine.kernels.records import Array, Box
 from minewright.engine.reasoning.kernels.chances import weigh_view
 from minewright.engine.reasoning.kernels.frontier import CONTRADICTION, COUNTED, MAX_NODES, WRONG_TOTAL
-from minewright.engine.reasoning.kernels.position import NO_TOTAL, take_table
+from minewright.engine.reasoning.kernels.position import NO_TOTAL, Position, take_table
 from minewright.engine.shape import Shape
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
@@ -22,7 +22,7 @@ class _Held(threading.local):
 _held = _Held()
 
 
-def position_for(view: View) -> Box:
+def position_for(view: View) -> Box[Position]:
     """This thread's position, ready for views of this one's shape and size."""
     wanted, position = (view.shape, view.width, view.height), workspace().position
     if wanted != _held.table_of:

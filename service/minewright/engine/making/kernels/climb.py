@@ -10,6 +10,7 @@ import numpy as np
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import NO_CELL, SIDE, Field, Plane, copy, flip, has, subtract, unite
 from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.tile import TILE_COLS, load, rectangle, store
 from minewright.engine.kernels.touching import select_near
 from minewright.engine.making.kernels.deal import deal
@@ -51,7 +52,14 @@ class Goal:
 
 @entry
 def reject_rated(
-    fields: Box, counters: Box, counts: Box, goals: Box, key: int, number: int, last: int, budget: int
+    fields: Box[AnyField],
+    counters: Box[LayoutCounter],
+    counts: Box[StallCount],
+    goals: Box[Goal],
+    key: int,
+    number: int,
+    last: int,
+    budget: int,
 ) -> tuple[bool, int, int]:
     """Deal from `number` on until one meets the spec. Returns whether one did, the next number, and the steps."""
     field: Field = fields[0]
@@ -66,7 +74,15 @@ def reject_rated(
 
 @entry
 def climb(
-    fields: Box, counters: Box, counts: Box, goals: Box, key: int, attempt: int, turn: int, last: int, budget: int
+    fields: Box[AnyField],
+    counters: Box[LayoutCounter],
+    counts: Box[StallCount],
+    goals: Box[Goal],
+    key: int,
+    attempt: int,
+    turn: int,
+    last: int,
+    budget: int,
 ) -> tuple[int, int]:
     """Make rounds of moves: up to the spec if the board is short of it, or else within it, to round `last`.
 

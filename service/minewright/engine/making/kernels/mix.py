@@ -10,6 +10,7 @@ the board with their cells held unproven; that game is valid whatever they hold,
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import SIDE, Field, clear, copy, count, flip, has, include, list_cells
 from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.tile import TILE_COLS, load, rectangle, store
 from minewright.engine.making.kernels.draws import MIX_STAGE, below, start_stream
 from minewright.engine.making.kernels.resume import cover, note_blocks, save_checkpoint, still_solvable, wake_blocks
@@ -24,7 +25,7 @@ _MOVES_PER_CHECKPOINT = 8  # unlike the figures above, this changes no board
 
 
 @entry
-def mix(fields: Box, key: int, attempt: int, turn: int, last: int, budget: int) -> tuple[int, int]:
+def mix(fields: Box[AnyField], key: int, attempt: int, turn: int, last: int, budget: int) -> tuple[int, int]:
     """Run rounds from `turn` on. Returns the next turn and the steps."""
     field: Field = fields[0]
     field.steps = 0

@@ -8,6 +8,7 @@ from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import NO_CELL, Field, count, flip, has, unite
 from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Box
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.touching import select_near, wake_at
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import REPAIR_STAGE, pick, start_stream
@@ -33,7 +34,7 @@ _swaps_per_pass = by_shape(_classic_swaps, _shaped_swaps)
 
 
 @entry
-def repair(fields: Box, key: int, attempt: int, turn: int, last: int, budget: int) -> tuple[bool, int, int]:
+def repair(fields: Box[AnyField], key: int, attempt: int, turn: int, last: int, budget: int) -> tuple[bool, int, int]:
     """Make passes until one clears the board untouched. Returns whether one did, the next turn, and the steps."""
     field: Field = fields[0]
     field.steps = 0

@@ -3,8 +3,8 @@
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import MAX_CELLS, NO_CELL, Field, clear, count, flip, nth_cell, remove, subtract
 from minewright.engine.kernels.forms import by_shape, never
-from minewright.engine.kernels.records import Array, Box
-from minewright.engine.kernels.tables import ShapedField, forget_work, wake_around
+from minewright.engine.kernels.records import Array, Box, Ints
+from minewright.engine.kernels.tables import AnyField, ShapedField, forget_work, wake_around
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.making.kernels.draws import STEER_STAGE, pick, start_stream
 from minewright.engine.measuring.kernels.metrics import bbbv
@@ -58,7 +58,9 @@ _fails_at_a_glance = by_shape(never, _stalls_on_the_rim)
 
 
 @entry
-def reject(fields: Box, counters: Box, key: int, number: int, last: int, budget: int) -> tuple[bool, int, int]:
+def reject(
+    fields: Box[AnyField], counters: Box[LayoutCounter], key: int, number: int, last: int, budget: int
+) -> tuple[bool, int, int]:
     """Deal from `number` on until one meets the spec. Returns whether one did, the next number, and the steps."""
     field: Field = fields[0]
     field.steps = 0
@@ -72,7 +74,7 @@ def reject(fields: Box, counters: Box, key: int, number: int, last: int, budget:
 
 
 @entry
-def try_each(fields: Box, counters: Box, chosen: Array, budget: int) -> tuple[bool, bool]:
+def try_each(fields: Box[AnyField], counters: Box[LayoutCounter], chosen: Ints, budget: int) -> tuple[bool, bool]:
     """Try the layouts in order, from the one that `chosen` names. Returns whether one met the spec, and if any is left.
 
     `chosen` holds rising indexes into the allowed cells: those of the mines, or of the safe cells if they are fewer.
@@ -112,7 +114,14 @@ def _next_choice(chosen: Array, allowed: int) -> bool:
 
 @entry
 def steer(
-    fields: Box, counters: Box, key: int, attempt: int, turn: int, last: int, budget: int, stop_at_spec: bool
+    fields: Box[AnyField],
+    counters: Box[LayoutCounter],
+    key: int,
+    attempt: int,
+    turn: int,
+    last: int,
+    budget: int,
+    stop_at_spec: bool,
 ) -> tuple[bool, int, int]:
     """Move a mine each turn, keeping the moves that take the board no further from the spec.
 

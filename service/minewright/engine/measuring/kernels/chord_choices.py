@@ -35,7 +35,7 @@ class Choices:
 
 
 @entry
-def list_choices(plans: Box, boxes: Box, top: int, bottom: int, left: int, right: int) -> int:
+def list_choices(plans: Box[Plan], boxes: Box[Choices], top: int, bottom: int, left: int, right: int) -> int:
     """List the choices of a rectangle, whose bottom and right are left out. Returns the steps taken."""
     plan: Plan = plans[0]
     choices: Choices = boxes[0]

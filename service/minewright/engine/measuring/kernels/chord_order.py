@@ -51,7 +51,7 @@ class Order:
 
 
 @entry
-def choose_order(plans: Box, boxes: Box, orders: Box) -> tuple[float, int]:
+def choose_order(plans: Box[Plan], boxes: Box[Choices], orders: Box[Order]) -> tuple[float, int]:
     """Needs at most MOST_CHOICES choices. Returns roughly the steps that the sweep will take, and those taken here."""
     choices: Choices = boxes[0]
     order: Order = orders[0]

@@ -30,7 +30,7 @@ class Plan:
 
 
 @entry
-def play_plan(plans: Box) -> int:
+def play_plan(plans: Box[Plan]) -> int:
     """Fill `actions` and `targets` with a winning game, and return its length."""
     plan: Plan = plans[0]
     plan.moves = plan.waiting_chords = 0

@@ -47,7 +47,9 @@ class Sweep:
 
 
 @entry
-def sweep_on(boxes: Box, orders: Box, fronts: Box, sweeps: Box, turn: int, steps: int) -> tuple[int, int]:
+def sweep_on(
+    boxes: Box[Choices], orders: Box[Order], fronts: Box[Front], sweeps: Box[Sweep], turn: int, steps: int
+) -> tuple[int, int]:
     """Carry the drafts on from a turn for about `steps`. Returns the next turn, or TOO_WIDE, and the steps taken."""
     choices: Choices = boxes[0]
     order: Order = orders[0]
@@ -69,7 +71,7 @@ def sweep_on(boxes: Box, orders: Box, fronts: Box, sweeps: Box, turn: int, steps
 
 
 @entry
-def adopt_best(plans: Box, boxes: Box, orders: Box, sweeps: Box) -> None:
+def adopt_best(plans: Box[Plan], boxes: Box[Choices], orders: Box[Order], sweeps: Box[Sweep]) -> None:
     """After the last turn one draft is left. Add its chords to the plan."""
     plan: Plan = plans[0]
     choices: Choices = boxes[0]

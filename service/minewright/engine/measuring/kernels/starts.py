@@ -5,7 +5,8 @@ Knowing more never hinders a rule. So a game that reveals a start is won, and no
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import SIDE, Field, Plane, clear, count, flip, has, nth_cell, subtract, unite
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Bytes
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.tile import has_cells
 from minewright.engine.kernels.touching import select_near
 from minewright.engine.kernels.windows import any_awake, inner, next_awake, view
@@ -30,10 +31,13 @@ class Blanks:
 
 
 @entry
-def try_openings(fields: Box, counters: Box, records: Box, verdicts: Array, tier: int, budget: int) -> int:
+def try_openings(
+    fields: Box[AnyField], counters: Box[LayoutCounter], records: Box[Blanks], verdicts: Bytes, tier: int, budget: int
+) -> int:
     """Play from one opening after another, updating the verdict of each cell, row-major. Returns the steps."""
     field: Field = fields[0]
     blanks: Blanks = records[0]
+    assert len(verdicts) == field.width * field.height
     field.steps = 0
     _read_verdicts(field, blanks, verdicts)
     while count(field, blanks.untried) and field.steps < budget:

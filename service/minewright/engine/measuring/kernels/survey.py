@@ -3,12 +3,13 @@
 from minewright.engine.kernels.compiling import entry, inline
 from minewright.engine.kernels.field import Field, count
 from minewright.engine.kernels.forms import by_shape
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Box, IntRows, Ints
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.measuring.kernels.metrics import count_numbers, count_patches, first_click_opens, mark_units
 from minewright.engine.measuring.kernels.stalls import NO_CEILING, StallCount, rate
 from minewright.engine.measuring.kernels.zini import ZiniGame, zini
-from minewright.engine.reasoning.kernels.frontier import LayoutCounter
+from minewright.engine.reasoning.kernels.frontier import MAX_NEIGHBOURS, LayoutCounter
 from minewright.engine.reasoning.kernels.solve import EXACT_STEPS, grade
 from minewright.engine.reasoning.kernels.tiers import EXACT, SINGLE
 
@@ -26,9 +27,10 @@ _zini = by_shape(zini, _no_zini)
 
 
 @entry
-def measure(fields: Box, games: Box, number_counts: Array) -> tuple[int, int, int, int]:
+def measure(fields: Box[AnyField], games: Box[ZiniGame], number_counts: Ints) -> tuple[int, int, int, int]:
     """3BV, openings, islands and ZiNi."""
     field: Field = fields[0]
+    assert len(number_counts) > MAX_NEIGHBOURS
     for number in range(len(number_counts)):
         number_counts[number] = 0
     count_numbers(field, number_counts)
@@ -39,7 +41,9 @@ def measure(fields: Box, games: Box, number_counts: Array) -> tuple[int, int, in
 
 
 @entry
-def play_out(fields: Box, counters: Box, counts: Box, budget: int) -> tuple[int, int, int, tuple[int, int, int, int]]:
+def play_out(
+    fields: Box[AnyField], counters: Box[LayoutCounter], counts: Box[StallCount], budget: int
+) -> tuple[int, int, int, tuple[int, int, int, int]]:
     """The cells that the first click opens, the grade, the rating, and the stalls of each kind."""
     field: Field = fields[0]
     found: StallCount = counts[0]
@@ -48,11 +52,14 @@ def play_out(fields: Box, counters: Box, counts: Box, budget: int) -> tuple[int,
 
 
 @entry
-def tally_block(fields: Box, counters: Box, counts: Box, key: int, boards: int, tally: Array) -> None:
+def tally_block(
+    fields: Box[AnyField], counters: Box[LayoutCounter], counts: Box[StallCount], key: int, boards: int, tally: IntRows
+) -> None:
     """Deal `boards` boards and add them to the tally, grading each up to `field.logic`."""
     field: Field = fields[0]
     counter: LayoutCounter = counters[0]
     found: StallCount = counts[0]
+    assert len(tally) == TALLY_ROWS and tally.shape[1] > max(count(field, field.cells), MAX_NEIGHBOURS)
     for number in range(boards):
         deal(field, key, number)
         mark_units(field)

@@ -2,7 +2,8 @@
 
 from minewright.engine.kernels.compiling import entry, kernel
 from minewright.engine.kernels.field import SIDE, Field, has, list_cells, remove
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Bytes, Ints, ReadOnly
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.touching import count_around, wake_at
 from minewright.engine.making.kernels.deal import deal
 from minewright.engine.reasoning.kernels.deduce import cleared, deduce, mark_numbers, start_game
@@ -13,13 +14,14 @@ PLAYING, WON, LOST = range(3)
 
 
 @entry
-def deal_board(fields: Box, key: int, number: int) -> None:
+def deal_board(fields: Box[AnyField], key: int, number: int) -> None:
     deal(fields[0], key, number)
 
 
 @entry
-def click_first(fields: Box, view: Array) -> int:
+def click_first(fields: Box[AnyField], view: Bytes) -> int:
     field: Field = fields[0]
+    assert len(view) == field.width * field.height
     for index in range(field.width * field.height):
         view[index] = COVERED if has(field.cells, index // field.width * SIDE + index % field.width) else HOLE
     start_game(field)
@@ -27,9 +29,10 @@ def click_first(fields: Box, view: Array) -> int:
 
 
 @entry
-def reveal(fields: Box, cells: Array, view: Array) -> int:
+def reveal(fields: Box[AnyField], cells: ReadOnly[Ints], view: Bytes) -> int:
     """Reveal cells, given by their row-major indexes."""
     field: Field = fields[0]
+    assert len(view) == field.width * field.height
     for index in range(len(cells)):
         cell = cells[index] // field.width * SIDE + cells[index] % field.width
         if has(field.mines, cell):

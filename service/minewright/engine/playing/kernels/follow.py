@@ -1,7 +1,7 @@
 """Following a game with the rules, so that a review need count only the moves that they do not settle."""
 
 from minewright.engine.kernels.compiling import entry, inline
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Box, Int32s, Ints, ReadOnly
 from minewright.engine.reasoning.kernels.pairs import look_again, look_at_waiting, settle
 from minewright.engine.reasoning.kernels.position import (
     KNOWN_MINE,
@@ -16,12 +16,15 @@ from minewright.engine.reasoning.kernels.position import (
 
 
 @entry
-def follow_game(positions: Box, view: bytes, order: Array, shown_by: Array, proven_by: Array) -> None:
+def follow_game(
+    positions: Box[Position], view: bytes, order: ReadOnly[Ints], shown_by: ReadOnly[Int32s], proven_by: Int32s
+) -> None:
     """Put in `proven_by` the move after which the rules decide each cell, if they ever do.
 
     `order` lists the cells that `view` shows, sorted by the move in `shown_by`.
     """
     position: Position = positions[0]
+    assert len(view) == len(shown_by) == len(proven_by) == position.cells
     for cell in range(position.cells):
         position.state[cell] = UNKNOWN
     position.state[position.cells] = OUTSIDE

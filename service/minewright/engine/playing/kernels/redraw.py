@@ -10,7 +10,7 @@ from typing import Annotated
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Bools, Box, Bytes
 from minewright.engine.making.kernels.draws import splitmix
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
 from minewright.engine.reasoning.kernels.frontier import (
@@ -47,10 +47,11 @@ class Draw:
 
 
 @entry
-def mark_safe(positions: Box, counters: Box, view: bytes, mines: int, safe: Array) -> bool:
+def mark_safe(positions: Box[Position], counters: Box[LayoutCounter], view: bytes, mines: int, safe: Bools) -> bool:
     """Mark each covered cell that is certainly safe, without working out any chance. False if there is no counting."""
     position: Position = positions[0]
     counter: LayoutCounter = counters[0]
+    assert len(view) == len(safe) == position.cells
     read_view(position, view)
     if apply_pair_rules(position) != NO_CELL or not describe_frontier(position, counter, MAX_NODES):
         return False
@@ -70,20 +71,21 @@ def mark_safe(positions: Box, counters: Box, view: bytes, mines: int, safe: Arra
 
 @entry
 def draw_layout(
-    positions: Box,
-    counters: Box,
-    all_draws: Box,
+    positions: Box[Position],
+    counters: Box[LayoutCounter],
+    all_draws: Box[Draw],
     view: bytes,
     mines: int,
     cell: int,
     is_mine: bool,
     key: int,
-    layout: Array,
+    layout: Bytes,
 ) -> bool:
     """Fill `layout` with one in which the covered `cell` is as told. False if there is none, or no counting them."""
     position: Position = positions[0]
     counter: LayoutCounter = counters[0]
     draw: Draw = all_draws[0]
+    assert len(view) == len(layout) == position.cells
     draw.key, draw.draws = np.uint64(key), 0
     read_view(position, view)
     prove(position, cell, MINE if is_mine else SAFE)

@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Neighbours, ReadOnly
 
 _MAX_CELLS = 255 * 255 + 1
 _BLANK, _MINE, _HOLE = b"0*-"
@@ -17,9 +17,10 @@ class Units:
 
 
 @entry
-def count_units(records: Box, grid: bytes, shown: bytes, table: Array) -> tuple[int, int]:
+def count_units(records: Box[Units], grid: bytes, shown: bytes, table: ReadOnly[Neighbours]) -> tuple[int, int]:
     """The 3BV, and how much of it is revealed. `grid` and `shown` are the rows of a grid and of a view, joined."""
     units: Units = records[0]
+    assert len(grid) == len(shown) == len(table)
     bbbv = solved = 0
     for cell in range(len(table)):
         units.in_opening[cell] = False

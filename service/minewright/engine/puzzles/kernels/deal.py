@@ -1,17 +1,18 @@
 """Spreading a deal, so that it has no patch of solid mines and no wide patch without any."""
 
 from minewright.engine.kernels.compiling import entry, kernel
-from minewright.engine.kernels.records import Array
+from minewright.engine.kernels.records import Array, Bytes, Ints, Neighbours, ReadOnly
 
 _PARTNERS_TRIED = 64
 
 
 @entry
-def even_out(layout: Array, table: Array, order: Array) -> None:
+def even_out(layout: Bytes, table: ReadOnly[Neighbours], order: ReadOnly[Ints]) -> None:
     """Swap each cell in the middle of a patch with one of the other kind, where that starts no new patch.
 
     `table` is a `Geometry`'s. `order` has the cells in random order, and decides every choice.
     """
+    assert len(layout) == len(table)
     tried = 0
     for cell in order:
         for _ in range(_PARTNERS_TRIED if _in_patch(layout, table, cell) else 0):
@@ -25,8 +26,9 @@ def even_out(layout: Array, table: Array, order: Array) -> None:
 
 
 @entry
-def swap_if_even(layout: Array, table: Array, cell: int, other: int) -> bool:
+def swap_if_even(layout: Bytes, table: ReadOnly[Neighbours], cell: int, other: int) -> bool:
     """Swap two cells, and say whether neither is then near a patch."""
+    assert len(layout) == len(table)
     _swap(layout, cell, other)
     return not (_near_patch(layout, table, cell) or _near_patch(layout, table, other))
 

@@ -6,7 +6,8 @@ Python holds a puzzle as a byte for each place, made of the bits below. A clue i
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import SIDE, Field, clear, flip, subtract
 from minewright.engine.kernels.forms import by_shape, nothing
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Bytes, ReadOnly
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.tile import TILE_ROWS, store
 from minewright.engine.kernels.touching import forget_work, wake_all
 from minewright.engine.kernels.windows import inner, lay_out_windows, view
@@ -25,9 +26,10 @@ def cell_of(field: Field, index: int) -> int:
 
 
 @entry
-def hide_cells(fields: Box, cells: Array, total_known: bool) -> None:
+def hide_cells(fields: Box[AnyField], cells: ReadOnly[Bytes], total_known: bool) -> None:
     """Make a puzzle of the board that the field holds. `unproven` is then what the player must decide."""
     field: Field = fields[0]
+    assert len(cells) == field.width * field.height
     field.total_unknown = not total_known
     clear(field, field.hidden)
     clear(field, field.unproven)
@@ -80,7 +82,9 @@ def rate(field: Field, counter: LayoutCounter, found: StallCount, highest: int, 
 
 
 @entry
-def rate_puzzle(fields: Box, counters: Box, counts: Box, highest: int, budget: int) -> tuple[int, int]:
+def rate_puzzle(
+    fields: Box[AnyField], counters: Box[LayoutCounter], counts: Box[StallCount], highest: int, budget: int
+) -> tuple[int, int]:
     """The grade and the rating. The stalls are left in `counts`."""
     found: StallCount = counts[0]
     return rate(fields[0], counters[0], found, highest, budget), found.rating

@@ -2,7 +2,8 @@
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
 from minewright.engine.kernels.field import Field, clear, flip
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Bytes, Ints, ReadOnly
+from minewright.engine.kernels.tables import AnyField
 from minewright.engine.kernels.touching import select_near
 from minewright.engine.measuring.kernels.stalls import StallCount
 from minewright.engine.puzzles.kernels.play import HIDDEN, cell_of, rate, start
@@ -25,12 +26,21 @@ def _toggle_clue(field: Field, cells: Array, index: int) -> None:
 
 
 @entry
-def thin(fields: Box, counters: Box, cells: Array, order: Array, tier: int, nodes: int, steps: int) -> tuple[int, int]:
+def thin(
+    fields: Box[AnyField],
+    counters: Box[LayoutCounter],
+    cells: Bytes,
+    order: ReadOnly[Ints],
+    tier: int,
+    nodes: int,
+    steps: int,
+) -> tuple[int, int]:
     """Take away each clue in `order` that the tier can spare. Returns how many places it tried, and the steps taken.
 
     Fewer clues never prove more, so a clue that is needed once is needed for good.
     """
     field: Field = fields[0]
+    assert len(cells) == field.width * field.height
     field.steps = tried = 0
     while tried < len(order) and field.steps < steps:
         if not cells[order[tried]]:
@@ -76,7 +86,13 @@ def _solve(field: Field, counter: LayoutCounter, unknown: Array, tier: int, node
 
 @entry
 def steer(
-    fields: Box, counters: Box, counts: Box, cells: Array, order: Array, terms: tuple[int, int, int, int], steps: int
+    fields: Box[AnyField],
+    counters: Box[LayoutCounter],
+    counts: Box[StallCount],
+    cells: Bytes,
+    order: ReadOnly[Ints],
+    terms: tuple[int, int, int, int],
+    steps: int,
 ) -> tuple[int, int, int, int]:
     """As `thin`, but a clue also stays if the puzzle would be further from its terms without it.
 
@@ -84,6 +100,7 @@ def steer(
     steps taken, and the puzzle's shortfall and rating.
     """
     field: Field = fields[0]
+    assert len(cells) == field.width * field.height
     shortfall, rating = _judge(field, counters[0], counts[0], terms)
     field.steps = tried = 0  # only now, so that each call gets further
     while tried < len(order) and field.steps < steps:

@@ -1,7 +1,7 @@
 """What a few numbers decide by themselves, for a hint's argument by cases."""
 
 from minewright.engine.kernels.compiling import entry, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Int32s, Ints, ReadOnly
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
 from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_MINE,
@@ -17,7 +17,9 @@ from minewright.engine.reasoning.kernels.position import NO_CELL, NUMBER, UNKNOW
 
 
 @entry
-def decided_by_clues(positions: Box, counters: Box, clues: Array, wanted: int) -> tuple[int, int]:
+def decided_by_clues(
+    positions: Box[Position], counters: Box[LayoutCounter], clues: ReadOnly[Ints], wanted: int
+) -> tuple[int, int]:
     """A cell that these numbers decide without the mine total, or NO_CELL; and the nodes that it took.
 
     The cell is `wanted`, or any safe one if that is NO_CELL.
@@ -40,9 +42,10 @@ def decided_by_clues(positions: Box, counters: Box, clues: Array, wanted: int) -
 
 
 @entry
-def list_linked_clues(positions: Box, cell: int, found: Array) -> int:
+def list_linked_clues(positions: Box[Position], cell: int, found: Int32s) -> int:
     """List the numbers that unknown cells link to this one, nearest first, and return how many there are."""
     position: Position = positions[0]
+    assert len(found) >= position.cells
     listed, visited = _add_numbers_around(position, cell, found, 0), 0
     while visited < listed:
         for side in range(position.sides):

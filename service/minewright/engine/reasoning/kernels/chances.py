@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Floats
 from minewright.engine.reasoning.kernels.count import build_graph, give_verdicts
 from minewright.engine.reasoning.kernels.frontier import (
     CAN_BE_MINE,
@@ -40,7 +40,7 @@ _NODES_PER_CLUE = 8  # what describing one costs
 
 @entry
 def weigh_view(
-    positions: Box, counters: Box, view: bytes, mines: int, node_limit: int, chances: Array
+    positions: Box[Position], counters: Box[LayoutCounter], view: bytes, mines: int, node_limit: int, chances: Floats
 ) -> tuple[int, int]:
     """Fill `chances`, with NaN where the view has neither COVERED nor FLAGGED. `mines` may be NO_TOTAL.
 
@@ -48,6 +48,7 @@ def weigh_view(
     """
     position: Position = positions[0]
     counter: LayoutCounter = counters[0]
+    assert len(view) == len(chances) == position.cells
     read_view(position, view)
     position.work, impossible = 0, apply_single_rule(position)
     if impossible != NO_CELL:

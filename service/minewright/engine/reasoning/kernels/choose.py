@@ -6,13 +6,14 @@ from typing import Annotated
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, FloatRows, Floats, ReadOnly
 from minewright.engine.reasoning.kernels.endgame import GAVE_UP, Endgame, solve
 from minewright.engine.reasoning.kernels.frontier import MAX_CELLS, LayoutCounter
 from minewright.engine.reasoning.kernels.listing import is_closed, list_part, list_position, part_layouts
 from minewright.engine.reasoning.kernels.odds import FIRST_LAYER, INTERIOR, NUMBERS, SETTLED, Odds, read_odds
 from minewright.engine.reasoning.kernels.position import MINE, NO_CELL, Position, neighbour
 from minewright.engine.reasoning.kernels.questions import ROUNDING, weigh_as_it_stands
+from minewright.engine.reasoning.kernels.toss_sites import TossSites
 from minewright.engine.reasoning.kernels.tosses import Tosses, find_tosses
 from minewright.engine.reasoning.kernels.traits import BY_TOSS, IN_TOSS, RISK, TRAITS, Traits, look_ahead, survey
 
@@ -35,16 +36,24 @@ class Candidates:
 
 
 @entry
-def read_position(all_odds: Box, positions: Box, counters: Box, view: bytes, mines: int, chances: Array) -> bool:
+def read_position(
+    all_odds: Box[Odds],
+    positions: Box[Position],
+    counters: Box[LayoutCounter],
+    view: bytes,
+    mines: int,
+    chances: ReadOnly[Floats],
+) -> bool:
     """False if the position is too large to question."""
     odds: Odds = all_odds[0]
     counter: LayoutCounter = counters[0]
+    assert len(view) == len(chances) == positions[0].cells
     return read_odds(odds, positions[0], counter, view, mines, chances) and weigh_as_it_stands(odds)
 
 
 @entry
 def search_endgame(
-    endgames: Box, all_odds: Box, positions: Box, closed: bool, layouts: int, steps: int
+    endgames: Box[Endgame], all_odds: Box[Odds], positions: Box[Position], closed: bool, layouts: int, steps: int
 ) -> tuple[int, int, int]:
     """The best cell of the position, or of a `closed` part of it; the layouts that it wins; and how many there are."""
     endgame: Endgame = endgames[0]
@@ -60,13 +69,13 @@ def search_endgame(
 
 @entry
 def score_cells(
-    lists: Box,
-    all_traits: Box,
-    all_tosses: Box,
-    all_sites: Box,
-    all_odds: Box,
-    positions: Box,
-    weights: Array,
+    lists: Box[Candidates],
+    all_traits: Box[Traits],
+    all_tosses: Box[Tosses],
+    all_sites: Box[TossSites],
+    all_odds: Box[Odds],
+    positions: Box[Position],
+    weights: ReadOnly[FloatRows],
     with_tosses: bool,
     margin: float,
     rare: float,
@@ -80,6 +89,7 @@ def score_cells(
     tosses: Tosses = all_tosses[0]
     odds: Odds = all_odds[0]
     position: Position = positions[0]
+    assert len(weights) >= TRAITS and weights.shape[1] == 2
     find_tosses(tosses, all_sites[0], odds, position, _SCORING_STEPS // 4 if with_tosses else -1)
     survey(traits, odds, position, _SCORING_STEPS // 2)
     forced = _estimate(candidates, traits, tosses, odds, position)

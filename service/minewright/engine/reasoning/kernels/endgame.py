@@ -78,7 +78,7 @@ def _describe(endgame: Endgame, layout: int) -> None:
 def _wins(endgame: Endgame, start: int, end: int, floor: int, depth: int, top: int) -> int:
     """The wins of `members[start:end]` if they exceed `floor`; else a bound on them that does not.
 
-    It is one function because numba cannot cache two that call each other. `top` is where the stack is free.
+    It is one function because the build cannot make two that call each other. `top` is where the stack is free.
     """
     if end - start <= floor or end - start == 1 or endgame.steps_left < 0:
         return end - start

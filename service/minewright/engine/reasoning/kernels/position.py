@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Neighbours, ReadOnly
 from minewright.engine.reasoning.kernels.frontier import (
     MAX_CELLS,
     MAX_NEIGHBOURS,
@@ -57,9 +57,10 @@ class Position:
 
 
 @entry
-def take_table(positions: Box, table: Array) -> None:
+def take_table(positions: Box[Position], table: ReadOnly[Neighbours]) -> None:
     """Make this the geometry of the views that follow."""
     position: Position = positions[0]
+    assert len(table) < MAX_CELLS and table.size <= _MAX_TABLE
     position.cells, position.sides = table.shape
     position.tables += 1
     for cell in range(position.cells):

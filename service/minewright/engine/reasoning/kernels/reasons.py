@@ -1,7 +1,7 @@
 """Finding the easiest rule that proves a safe cell, and recording how each mine on the way was proven."""
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.records import Array, Box
+from minewright.engine.kernels.records import Array, Box, Floats, IntRows, ReadOnly
 from minewright.engine.reasoning.kernels.position import (
     FLAGGED,
     KNOWN_MINE,
@@ -22,7 +22,9 @@ _MAX_SWEEPS = 64
 
 
 @entry
-def find_reasons(positions: Box, view: bytes, mines: int, chances: Array, found: Array) -> tuple[int, int]:
+def find_reasons(
+    positions: Box[Position], view: bytes, mines: int, chances: ReadOnly[Floats], found: IntRows
+) -> tuple[int, int]:
     """Prove mines, easiest first, until some rule gives a safe cell. Returns its tier and how many rules do.
 
     Each row of `found` is a rule: the number with safe cells, then its partner or NO_CELL. No rules at SINGLE
@@ -30,6 +32,7 @@ def find_reasons(positions: Box, view: bytes, mines: int, chances: Array, found:
     are proven. `mines` may be NO_TOTAL.
     """
     position: Position = positions[0]
+    assert len(view) == len(chances) == position.cells and found.shape[1] == 2
     read_view(position, view)
     mines -= _accept_marks(position, view, chances)
     mines -= _prove_lone_mines(position)
