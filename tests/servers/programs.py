@@ -10,7 +10,7 @@ from filelock import FileLock
 TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 # The conda-forge package of each program.
 _PACKAGES = {
-    "biome": "biome 2.4.10",  # a newer one may have more rules
+    "biome": "biome ==2.4.10",  # a newer one may have more rules
     "redis-server": "redis-server >=7",
     "docker-compose": "docker-compose",
     "kubectl": "kubernetes-client",

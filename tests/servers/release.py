@@ -7,7 +7,7 @@ import tarfile
 from pathlib import Path
 
 FIRST_RELEASE = "0deafaa"
-LAST_RELEASE = "3c4e829"
+LAST_RELEASE = "f9af02f"
 _ROOT = Path(__file__).resolve().parents[2]
 
 
