@@ -1,69 +1,96 @@
-"""Games that the last release stored, in either store, open and go on."""
+"""Games, races and results that earlier releases stored, in either store, open and go on.
 
-import os
-import subprocess
-import sys
+record_games.py made the files in tests/data/stores. The server's clock is set back to just after the recording.
+"""
+
+import json
+import sqlite3
+import time
+from contextlib import closing
 
 import pytest
 
-from tests.servers.release import LAST_RELEASE, check_out
+from minewright.games.sqlite_file import FILE
 from tests.servers.stack import wait_until
-from tests.service.playing import ok, play_out, results_after, send, show, start, start_cell, watch, watcher
-from tests.service.test_games import BOARD, MINE, SEEDED
-from tests.service.test_stored_games import holds
-from tests.support import KEY, SECRET, client_for, metric, skip_unless_required
+from tests.service.playing import join, ok, play_out, results_after, send, show, show_race, start, watch, watcher
+from tests.service.test_games import SEEDED
+from tests.support import KEY, SECRET, client_for, metric
+from tests.system.record_games import FOLDER, RANKED
 
-SAFE = [(row, col) for row in range(9) for col in range(9) if BOARD.grid[row][col] != "*"]
-RANKED = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "ada"}
-
-
-@pytest.fixture(scope="module")
-def released(tmp_path_factory):
-    """Compiled first, as that release says that it is ready while games still wait for their kernels."""
-    if not (environment := check_out(LAST_RELEASE, tmp_path_factory.mktemp("release"))):
-        skip_unless_required("this needs git, and the history of the last release")
-    subprocess.run([sys.executable, "-m", "minewright.engine.compiler"], env=os.environ | environment, check=True)
-    return environment
+MAX_GAMES = 20
 
 
-@pytest.mark.parametrize("with_redis", [False, True])
-def test_games_of_the_last_release_open_and_go_on(stack, released, with_redis):
-    if with_redis:
+def check(found, pinned, where):
+    """Answers may gain fields, and a race's clock runs on."""
+    if isinstance(pinned, dict):
+        running = {"seconds"} if pinned.get("ending") is None and "lives_left" in pinned else set()
+        for name in pinned.keys() - running:
+            check(found[name], pinned[name], f"{where}.{name}")
+    elif isinstance(pinned, list):
+        for index, pair in enumerate(zip(found, pinned, strict=True)):
+            check(*pair, f"{where}[{index}]")
+    else:
+        assert found == pinned, where
+
+
+def serve(stack, folder, recorded):
+    if "redis" in recorded:
         stack.start_redis()
-    stack.environment = released
-    server = stack.start_api(with_redis, daily_secret=SECRET)
-    with client_for(server) as old:
-        games = {
-            "not dealt": start(old, difficulty="intermediate", no_guess=True),
-            "long": start(old, **SEEDED),
-            "forgiving": start(old, width=40, height=40, mines=200, guesses="forgive"),
-            "ranked": start(old, **RANKED),
-            "robot": start(old, **SEEDED, player="robot"),
-        }
-        ok(send(old, games["long"], 0, (4, 4), *[("flag", *MINE)] * 600))
-        last_requests = {
-            "long": (601, ("flag", *MINE)),
-            "forgiving": (0, (20, 20), ("chord", 20, 20)),
-            "ranked": (0, start_cell(games["ranked"])),
-            "robot": (0, (4, 4), *SAFE),
-        }
-        answers = {name: ok(send(old, games[name], *request)) for name, request in last_requests.items()}
-        games = {name: show(old, game) for name, game in games.items()}
-        assert "watch_id" not in games["long"]
-    server.stop()
+        for command in recorded["redis"]:
+            stack.redis.execute_command(*(word.encode("latin-1") for word in command))
+    else:
+        with closing(sqlite3.connect(folder / FILE)) as database:
+            database.executescript("\n".join(recorded["sqlite"]))
+    shift = recorded["now"] - time.time()
+    (folder / "sitecustomize.py").write_text(f"import time\ntime.time = lambda real=time.time: real() + {shift}")
+    stack.environment = {"PYTHONPATH": str(folder)}
+    settings = {"daily_secret": SECRET, "api_keys": KEY, "state_dir": folder, "max_games": MAX_GAMES}
+    return client_for(stack.start_api("redis" in recorded, **settings), KEY)
 
-    stack.environment = {}
-    with client_for(stack.start_api(with_redis, daily_secret=SECRET, api_keys=KEY), KEY) as new:
-        (ended,) = wait_until(lambda: results_after(new)[0])
+
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.json")), ids=lambda file: file.stem)
+def test_what_a_release_stored_opens_and_goes_on(stack, tmp_path, file):
+    recorded = json.loads(file.read_text())
+    games, races, requests = recorded["games"], recorded["races"], recorded["requests"]
+    with serve(stack, tmp_path, recorded) as api:
+        (ended,), cursor = wait_until(lambda: (found := results_after(api))[0] and found)
         assert (ended["player"], ended["ending"], ended["too_fast"]) == ("robot", "cleared", True)
-        wait_until(lambda: metric(new, "minewright_games_room") == 100_000 - 6)
-        assert start(new, **RANKED)["id"] == games["ranked"]["id"]
+        if recorded["results"]:
+            check([[ended], cursor], recorded["results"], "results")
+        slots = len(games) + 1 + len(races)  # the forgiving game takes two
+        wait_until(lambda: metric(api, "minewright_games_room") == MAX_GAMES - slots)
+        assert start(api, **RANKED)["id"] == games["ranked"]["id"]
+        for name, race in races.items():
+            check(show_race(api, race), race, name)
         for name, game in games.items():
-            assert holds(show(new, game), game), name
-            assert name not in answers or holds(ok(send(new, game, *last_requests[name])), answers[name])
-            with watch(new, watcher(show(new, game))) as events:
-                game = play_out(new, game)
-                assert list(events)[-1].data["status"] == game["status"] == "won"
-            if game["result"]["board"]:
-                assert ok(new.post("/v1/replays", json=game["result"])) == game["result"]["outcome"]
-        assert [each["player"] for each in results_after(new)[0]] == ["robot", "ada"]
+            check(show(api, game), game, name)
+            if name in requests:
+                check(ok(send(api, game, *requests[name])), recorded["answers"][name], name)
+        for name, game in games.items():
+            if name not in ("waiting seat", "resigned seat"):
+                play_to_a_win(api, game)
+        assert [each["player"] for each in results_after(api)[0]] == ["robot", "ada"]
+        if races:
+            assert show_race(api, races["running"])["status"] == "finished"
+            assert ok(join(api, races["waiting"], "eve"))["race"] == races["waiting"]["id"]
+
+
+def play_to_a_win(api, game):
+    with watch(api, watcher(show(api, game))) as events:
+        game = play_out(api, game)
+        assert list(events)[-1].data["status"] == game["status"] == "won"
+    if game["result"]["board"]:
+        assert ok(api.post("/v1/replays", json=game["result"])) == game["result"]["outcome"]
+
+
+@pytest.mark.parametrize("store", ["redis", "sqlite"])
+def test_a_full_store_drops_an_earlier_race_together_with_its_games(stack, tmp_path, store):
+    recorded = json.loads((FOLDER / f"f9af02f-{store}.json").read_text())
+    race, seat = recorded["races"]["waiting"], recorded["games"]["waiting seat"]
+    with serve(stack, tmp_path, recorded) as api:
+        wait_until(lambda: metric(api, "minewright_games") == len(recorded["games"]) + len(recorded["races"]))
+        for _ in range(2 * MAX_GAMES):
+            start(api, **SEEDED)
+            race_is_there = api.get(f"/v1/races/{race['id']}").is_success
+            assert race_is_there or api.get(f"/v1/games/{seat['id']}").status_code == 404
+        assert not race_is_there
