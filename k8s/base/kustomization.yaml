@@ -9,7 +9,7 @@ resources:
   - network-policy.yaml
 images:
   - name: minewright # add newName for your registry
-    newTag: 1.2.0
+    newTag: 2.0.0
 configMapGenerator:
   - name: minewright
     literals:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from minewright.library import *  # noqa: F403
 
-__version__ = "1.2.0"
+__version__ = "2.0.0"
 __all__ = [
     "Analysis",
     "BestMove",

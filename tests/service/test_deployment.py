@@ -33,7 +33,7 @@ def test_compose_needs_no_set_up_and_publishes_on_loopback():
     assert read_settings(services["worker"]["environment"]).redis_url
 
 
-@pytest.mark.parametrize("folder", ["base", "keda", "ingress", "gateway"])
+@pytest.mark.parametrize("folder", ["base", "keda", "gateway"])
 def test_manifests(folder):
     objects = run_tool("kubectl", "kustomize", f"k8s/{folder}")
     pods = [each["spec"]["template"] for each in objects if each["kind"] == "Deployment"]
@@ -54,5 +54,5 @@ def test_manifests(folder):
             assert sum(each["spec"]["selector"] == pod["metadata"]["labels"] for pod in pods) == 1
         if each["kind"] == "ConfigMap":
             assert read_settings(each["data"]).redis_url
-            assert bool(read_settings(each["data"]).trusted_proxies) == (folder in ("ingress", "gateway"))
+            assert bool(read_settings(each["data"]).trusted_proxies) == (folder == "gateway")
     assert {pod["spec"]["containers"][0]["image"] for pod in pods} == {f"minewright:{__version__}", "redis:8-alpine"}
