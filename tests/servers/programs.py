@@ -1,6 +1,7 @@
 """Finding the programs that tests and benchmarks need: on PATH, else from conda-forge, with no root."""
 
 import asyncio
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -11,15 +12,28 @@ TOOLS = Path(__file__).resolve().parents[2] / ".tools"
 # The conda-forge package of each program.
 _PACKAGES = {
     "biome": "biome ==2.4.10",  # a newer one may have more rules
+    "dart": "dart-sdk ==3.12.1",
     "redis-server": "redis-server >=7",
     "docker-compose": "docker-compose",
     "kubectl": "kubernetes-client",
+    "kube-apiserver": "kubernetes-server",
+    "etcd": "etcd",
+    "promtool": "prometheus",
     "python3.13": "python 3.13.*",
 }
 
 
 def redis_server() -> str:
     return shutil.which("redis-server") or shutil.which("valkey-server") or from_conda_forge("redis-server")
+
+
+def if_installed(program: str) -> str:
+    """For a test, which is skipped without it. With SKIP_NOTHING set, it comes from conda-forge."""
+    import pytest
+
+    if os.environ.get("SKIP_NOTHING"):
+        return from_conda_forge(program)
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
 
 def from_conda_forge(program: str) -> str:
