@@ -1,10 +1,9 @@
 import json
-import os
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import date, datetime, timedelta
 from email.utils import parsedate_to_datetime
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -16,6 +15,7 @@ from minewright.engine.making.search import find_board
 from minewright.engine.spec import PRESETS
 from minewright.settings import Settings
 from tests.plain import solver
+from tests.servers.clock import Clock
 from tests.servers.stack import Stack
 from tests.service.playing import commitment, ok, play_out, send, show, start, start_cell
 from tests.support import KEY, SECRET, client_for, data, problem, run_cli
@@ -42,15 +42,9 @@ spec = { difficulty = "beginner", shape = { tiling = "hex" } }
 timezone = "player"
 lives = 3
 """
-TOKYO_MIDNIGHT = datetime.fromisoformat("2026-03-02T00:00:00+09:00").timestamp()
+TOKYO_MIDNIGHT = "2026-03-02T00:00:00+09:00"
 ROTATION = "2026-02-01=the second secret=="
 WITHHELD = ("id", "grid", "mine_cells", "analysis", "spec", "generation", "salt")
-# Python imports this on start, so the servers' clock is ahead of the real one by what the file says.
-SHIFTED_CLOCK = """
-import pathlib, time
-real, shift = time.time, pathlib.Path(__file__).with_name("shift")
-time.time = lambda: real() + float(shift.read_text())
-"""
 
 
 @pytest.fixture(scope="module")
@@ -58,19 +52,13 @@ def site(tmp_path_factory):
     """Two replicas, with a clock that tests can set."""
     folder = tmp_path_factory.mktemp("site")
     (folder / "series.toml").write_text(SERIES)
-    (folder / "sitecustomize.py").write_text(SHIFTED_CLOCK)
-
-    def set_clock(seconds_from_midnight):
-        (folder / "next").write_text(str(TOKYO_MIDNIGHT + seconds_from_midnight - time.time()))
-        (folder / "next").replace(folder / "shift")
-
+    clock = Clock(folder, TOKYO_MIDNIGHT)
+    set_clock = partial(clock.set, TOKYO_MIDNIGHT)
     set_clock(-600)
     settings = {"daily_secret": SECRET, "daily_rotation": ROTATION, "series_file": str(folder / "series.toml")}
-    with Stack() as stack:
+    with Stack(environment=clock.environment) as stack:
         stack.start_redis()
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-            servers = [stack.start_api(**settings, api_keys=KEY) for _ in range(2)]
+        servers = [stack.start_api(**settings, api_keys=KEY) for _ in range(2)]
         with client_for(servers[0], KEY) as one, client_for(servers[1], KEY) as other:
             yield SimpleNamespace(one=one, other=other, set_clock=set_clock, settings=settings)
 
@@ -78,7 +66,7 @@ def site(tmp_path_factory):
 def kept_until(response):
     """In seconds from Tokyo's midnight."""
     assert "max-age" not in response.headers["cache-control"]
-    return parsedate_to_datetime(response.headers["expires"]).timestamp() - TOKYO_MIDNIGHT
+    return (parsedate_to_datetime(response.headers["expires"]) - datetime.fromisoformat(TOKYO_MIDNIGHT)).total_seconds()
 
 
 def test_the_turn_of_a_sealed_day_across_replicas(site):

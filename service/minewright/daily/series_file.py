@@ -49,6 +49,8 @@ def all_series(settings: Settings) -> dict[str, Series]:
                 raise InvalidRequest("each series must be a table, under a line such as [weekend].")
             if name in found and table.keys() != {"days"}:
                 raise InvalidRequest(f"the name is that of a built-in series, which takes only [[{name}.days]].")
+            if name not in found and table and table.keys() <= {"days", "changes"}:
+                raise InvalidRequest(f"there is no such series to edit. Check the name, or add [{name}] with a spec.")
             series = found.get(name) or _read_series(name, table, zone)
             found[name] = replace(series, edits=_read_days(series, table))
     return found
