@@ -7,7 +7,7 @@ from minewright.daily.dates import ONE_DAY, value_on
 from minewright.daily.secrets import rotation_advice
 from minewright.daily.served_record import Conflict
 
-_NEW_SERIES = "put it back. To change it from a later date, add another series with start = {later}."
+_NEW_SERIES = "put it back. To change it from a later date, give the new value to a new series with start = {later}."
 _CHANGE = "put it back. To change it from a later date, add it under [[{name}.changes]] with date = {later}."
 _REMEDIES = {
     "spec": _CHANGE,

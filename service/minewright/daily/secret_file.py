@@ -1,6 +1,7 @@
 """The file that holds the daily secret: a line of the operator's own, or one that was made here."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
@@ -44,7 +45,7 @@ def read_secret(file: Path) -> str | MadeSecret | None:
         return None
     except OSError as error:
         raise _wrong(file, f"cannot be read ({error.strerror}): let this user read it.") from None
-    if text.startswith("{"):
+    if re.match(r'{\s*"', text):
         try:
             return msgspec.json.decode(text, type=MadeSecret)
         except msgspec.DecodeError:

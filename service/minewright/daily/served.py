@@ -23,17 +23,23 @@ class ServedDays:
         self.conflicts: dict[str, Conflict] = {}  # by series
         self._known: Values | None = None  # what the store held last, in case it loses that
         self._agreed: dict[str, date] = {}  # the last day that the store has, with these settings
-        self._wanted: dict[str, date] = {}  # the last day that was asked for here
+        self._wanted: dict[str, date] = {}  # the last day that was asked for here, or that may have been
+        self._settled: Values | None = None  # while the store holds this, there is nothing to compare again
 
     def is_recorded(self, day: Day) -> bool:
         return day.date <= self._agreed.get(day.series.name, date.min)
 
     def want(self, name: str, when: date) -> None:
         self._wanted[name] = max(when, self._wanted.get(name, when))
+        self._settled = None
 
     def compare(self, found: Found, rewrite: bool = False) -> Values:
         """The values to change in the store. With `rewrite`, these settings win over any that differ."""
+        if found.values == self._settled:
+            return {}
         now, every = time.time(), self.calendar.series
+        for name in self._agreed.keys() - self.conflicts.keys():
+            self.want(name, self._agreed[name])  # in case the store has gone back to an older copy
         if found.used_without_record and not self._known:
             for name, series in every.items():
                 self.want(name, series.newest_day(now))
@@ -50,7 +56,9 @@ class ServedDays:
         else:
             due = {name: when for name, when in due.items() if not self._conflict_for(name)}
         new = {name: msgspec.json.encode(record_of(self.calendar, name, when)) for name, when in due.items()}
-        return {name: value for name, value in (_VERSION | values | new).items() if value != found.values.get(name)}
+        changes = {name: value for name, value in (_VERSION | values | new).items() if value != found.values.get(name)}
+        self._settled = None if changes or self.conflicts else found.values
+        return changes
 
     def conflict_on(self, day: Day) -> Conflict | None:
         return None if self.is_recorded(day) else self._conflict_for(day.series.name)
