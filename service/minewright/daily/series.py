@@ -87,7 +87,8 @@ class Series:
         return time_zone(asked)
 
     def entry(self, now: float) -> SeriesEntry:
-        terms = self.terms_on(self.today(now))
+        has_begun = self.start <= self.newest_day(now)
+        terms = self.terms_on(self.today(now)) if has_begun else Terms({}, {})
         return SeriesEntry(
             self.name,
             terms.fields,

@@ -117,7 +117,7 @@ class SeriesEntry(Struct):
     sealed: Annotated[bool, about("Whether each board stays secret until its day ends.")]
     per_player: Annotated[bool, about("Whether each player gets a board of their own, of the same 3BV and rating.")]
     lives: Annotated[int, about("How many lives today's games have.")]
-    start: Annotated[datetime.date, about("Its first day, which may be still to come.")]
+    start: Annotated[datetime.date, about("Its first day. Until then, it shows no spec and no difficulties.")]
     specs: Annotated[
         dict[str, dict[str, Any]],
         about("The whole of today's spec, without its seed, for each difficulty or for `custom`."),

@@ -1506,7 +1506,7 @@ export interface SeriesEntry {
   per_player: boolean;
   /** How many lives today's games have. */
   lives: number;
-  /** Its first day, which may be still to come. */
+  /** Its first day. Until then, it shows no spec and no difficulties. */
   start: string;
   /** The whole of today's spec, without its seed, for each difficulty or for `custom`. */
   specs: Record<string, Record<string, unknown>>;
