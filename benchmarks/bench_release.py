@@ -1,4 +1,4 @@
-"""This code against the last release, on the same seeds. `make bench` fails if any work has become slower.
+"""This code against the last release, on the same seeds. `make bench` fails if any work misses its target.
 
 Each runs in a process of its own, and they take short turns on one core, as a shared machine's speed drifts.
 """
@@ -18,6 +18,12 @@ import minewright
 
 _TURNS = 21
 _LOWEST_RATIO = 0.9  # the same code, raced against itself, stays well within this
+_TARGETS = {
+    "no-guess Expert": 1.0,
+    "no-guess 30×16/170": 1.25,
+    "no-guess 100×100/2500": 1.25,
+    "no-guess Expert on hexagons": 1.25,
+}
 
 
 def _boards(count: int, width: int, height: int, mines: int, **terms: Any) -> Callable[[], object]:
@@ -45,8 +51,9 @@ def _works() -> dict[str, Callable[[], object]]:
     played = [_play(board) for board in boards[:5]]
     return {
         "no-guess Expert": _boards(1000, 30, 16, 99),
-        "no-guess 30×16/170": _boards(15, 30, 16, 170),
-        "no-guess 100×100/2500": _boards(2, 100, 100, 2500),
+        "no-guess 30×16/170": _boards(40, 30, 16, 170),
+        "no-guess 100×100/2500": _boards(3, 100, 100, 2500),
+        "no-guess Expert on hexagons": _boards(100, 30, 16, 99, shape={"tiling": "hex"}),
         "Expert rated 40 or more": _boards(3, 30, 16, 99, min_rating=40),
         "analysis of Expert": lambda: [minewright.analyze(board) for board in boards],
         "hints through Expert": lambda: [minewright.hint(view, 99) for _, views in played for view in views],
@@ -77,7 +84,7 @@ def main() -> bool:
 
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    ratios = []
+    met = []
     with tempfile.TemporaryDirectory() as folder:
         released = check_out(LAST_RELEASE, Path(folder))
         if not released:
@@ -86,9 +93,11 @@ def main() -> bool:
             theirs.stdout.readline()
             for name in ours.stdout.readline().strip().split("|"):
                 turns = [_take_turn(theirs, name) / _take_turn(ours, name) for _ in range(_TURNS + 1)]
-                ratios.append(statistics.median(turns[1:]))  # the first loads the kernels
-                print(f"{name:34}{ratios[-1]:6.2f}× the rate of {LAST_RELEASE}")
-    return min(ratios) >= _LOWEST_RATIO
+                ratio = statistics.median(turns[1:])  # the first loads the kernels
+                target = _TARGETS.get(name, _LOWEST_RATIO)
+                met.append(ratio >= target)
+                print(f"{name:34}{ratio:6.2f}× the rate of {LAST_RELEASE} (target: {target})")
+    return all(met)
 
 
 if __name__ == "__main__":
