@@ -153,7 +153,7 @@ def main() -> None:
     report_hard_specs()
     for part in (bench_rating, bench_shapes, bench_puzzles, bench_review, bench_play, bench_clicks):
         run_part(part)
-    sys.exit(0 if bench_release.main() else "Slower than the last release.")
+    sys.exit(0 if bench_release.main() else "A target against the last release was missed.")
 
 
 if __name__ == "__main__":

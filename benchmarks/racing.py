@@ -50,7 +50,7 @@ def tatham(size: str, boards: int) -> float:
 
 
 def tatham_version() -> str:
-    """Named beside each ratio, because newer versions are several times as fast."""
+    """Named beside each ratio, so that it can be checked."""
     said = subprocess.run([str(TATHAM), "--version"], capture_output=True, text=True, check=True).stdout
     return f"Tatham's Mines {said.partition('Version ')[2][:8]}"
 

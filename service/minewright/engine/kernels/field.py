@@ -195,17 +195,25 @@ def is_empty(field: Field, plane: Array) -> bool:
 def nth_cell(field: Field, plane: Array, index: int) -> int:
     """The plane's cell at `index`, counting tile by tile."""
     tile = 0
-    while index >= size(load(plane, field.tile_start[tile])):
+    while tile + 1 < field.tiles and index >= size(load(plane, field.tile_start[tile])):
         index -= size(load(plane, field.tile_start[tile]))
         tile += 1
-    word = field.tile_start[tile]
-    while index >= bit_count(plane[word]):
-        index -= bit_count(plane[word])
-        word += 1
-    bits = plane[word] & -1
-    for _ in range(index):
-        bits &= bits - 1
-    return cell_at(word, lowest_bit(bits))
+    # Loops of a fixed length have no branch to mispredict.
+    start, row, before, total = field.tile_start[tile], 0, 0, 0
+    for each in range(TILE_ROWS):
+        total += bit_count(plane[start + each])
+        row += total <= index
+        before = total if total <= index else before
+    return cell_at(start + row, _nth_bit(plane[start + row], index - before))
+
+
+@inline
+def _nth_bit(word: int, index: int) -> int:
+    """By halves: the highest place with at most `index` bits below it."""
+    place = 0
+    for step in (16, 8, 4, 2, 1):
+        place += step * (bit_count(word & (1 << place + step) - 1) <= index)
+    return place
 
 
 @kernel

@@ -5,7 +5,7 @@ and play carries on from where it stopped.
 """
 
 from minewright.engine.kernels.compiling import entry, inline, kernel
-from minewright.engine.kernels.field import NO_CELL, Field, count, flip, has, unite
+from minewright.engine.kernels.field import NO_CELL, Field, copy, count, flip, has, unite
 from minewright.engine.kernels.forms import by_shape
 from minewright.engine.kernels.records import Box
 from minewright.engine.kernels.tables import AnyField
@@ -54,13 +54,17 @@ def _repair_pass(field: Field) -> int:
     tier = min(field.logic, OVERLAP)
     start_game(field)
     deduce_quickly(field, tier)
-    swaps = 0
+    swaps, changed = 0, True
     while swaps < min(_swaps_per_pass(field), field.width * field.height) and not cleared(field):
-        stuck, partner = _pick_stuck_cell(field), _pick_partner(field)
+        if changed:
+            _mark_stuck_cells(field)
+            _mark_partners(field)
+        stuck, partner = pick(field, field.choices), pick(field, field.blanks)
         if stuck == NO_CELL or partner == NO_CELL:
             # Swaps have buried the numbers that led here. The next pass stalls somewhere that a player can reach.
             return swaps + 1
-        if has(field.mines, stuck) != has(field.mines, partner):
+        changed = has(field.mines, stuck) != has(field.mines, partner)
+        if changed:
             _change(field, stuck)
             _change(field, partner)
             deduce_quickly(field, tier)
@@ -70,8 +74,8 @@ def _repair_pass(field: Field) -> int:
 
 
 @kernel
-def _pick_stuck_cell(field: Field) -> int:
-    """An unproven cell beside a number; or, if proven mines wall the numbers in, a mine of that wall; or NO_CELL.
+def _mark_stuck_cells(field: Field) -> None:
+    """In `field.choices`: the unproven cells beside a number or, if proven mines wall the numbers in, that wall.
 
     Leaves the numbers in `field.reached` and the unproven cells in `field.unproven`.
     """
@@ -81,17 +85,17 @@ def _pick_stuck_cell(field: Field) -> int:
     if count(field, field.choices) == 0:
         select_near(field, field.mines, field.unproven, True, field.blanks)
         select_near(field, field.blanks, field.reached, True, field.choices)
-    return pick(field, field.choices)
 
 
 @kernel
-def _pick_partner(field: Field) -> int:
-    """An unproven cell away from the numbers, of either kind, so that a swap deals the stuck cell afresh.
+def _mark_partners(field: Field) -> None:
+    """In `field.blanks`: the unproven cells away from the numbers, so that a swap deals the stuck cell afresh.
 
     Near the end there are too few of those to be a fair sample, and any allowed cell will do.
     """
-    select_near(field, field.unproven, field.reached, False, field.choices)
-    return pick(field, field.choices if count(field, field.choices) >= _FAIR_SAMPLE else field.allowed)
+    select_near(field, field.unproven, field.reached, False, field.blanks)
+    if count(field, field.blanks) < _FAIR_SAMPLE:
+        copy(field, field.allowed, field.blanks)
 
 
 @kernel

@@ -7,7 +7,7 @@ from minewright.engine.kernels.records import Array
 from minewright.engine.kernels.tables import ShapedField, wake_around
 from minewright.engine.kernels.tile import Tile, has_cells, load, store
 from minewright.engine.kernels.touching import forget_work, list_around, wake_at
-from minewright.engine.kernels.windows import any_awake, next_awake, square, view, wake
+from minewright.engine.kernels.windows import any_awake, next_awake, square, view, wake, wake_all
 from minewright.engine.reasoning.kernels import table_rules
 from minewright.engine.reasoning.kernels.deduce import cleared, has_coin_toss_in
 from minewright.engine.reasoning.kernels.quick import deduce_quickly, deduce_until
@@ -124,9 +124,21 @@ def _wake_held_cells(field: ShapedField) -> None:
     wake_around(field, field.choices)
 
 
+@inline
+def _wake_every_window(field: Field, unproven: Array) -> None:
+    wake_all(field)
+
+
+@inline
+def _wake_numbers_around(field: ShapedField, unproven: Array) -> None:
+    forget_work(field)
+    wake_around(field, unproven)
+
+
 # Tiles look at whole windows. A table looks at single numbers, so it wakes only those around the held cells.
 note_blocks = by_shape(_note_block_windows, _note_block_cells)
 wake_blocks = by_shape(_wake_block_windows, _wake_block_cells)
+wake_edge_of = by_shape(_wake_every_window, _wake_numbers_around)
 _wake_other_held = by_shape(_wake_other_windows, _wake_held_cells)
 _blocks_need_a_guess = by_shape(_has_coin_toss_in_blocks, never)
 _changed_cells = by_shape(_changed_in_tile, table_rules.changed_cells)
