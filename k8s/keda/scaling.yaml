@@ -10,10 +10,10 @@ spec:
   triggers:
     # Every accepted job, running ones too: a queue is empty while one long job keeps a worker busy.
     - type: redis
-      metadata: {address: "redis.minewright.svc:6379", listName: "minewright:v2:unfinished", listLength: "1"}
+      metadata: {address: "redis.minewright.svc:6379", listName: "minewright:v4:unfinished", listLength: "1"}
     # The parts of simulations that another worker could take.
     - type: redis
-      metadata: {address: "redis.minewright.svc:6379", listName: "rq:queue:minewright-v3-spare", listLength: "4"}
+      metadata: {address: "redis.minewright.svc:6379", listName: "rq:queue:minewright-v4-spare", listLength: "4"}
     # Players' boards go by too fast for any list to show them.
     - type: cpu
       metricType: Utilization

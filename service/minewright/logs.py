@@ -31,6 +31,8 @@ def write_line(level: str, message: str, fields: dict[str, object]) -> None:
 def _plain_line(level: str, message: str, fields: dict[str, object]) -> str:
     if message == "request":
         message = "{method} {path} {status} in {ms} ms".format_map(fields)
+    elif message == "job":
+        message = "Job {job} ({kind}) of request {request_id}: {status} after {ms} ms".format_map(fields)
     lines = [f"{datetime.now():%X} {level:7} {message}"]
     lines += [f"    {line}" for line in str(fields.get("exception", "")).splitlines()]
     return _CLEAR_LINE + "\n".join(line if line.isprintable() else ascii(line)[1:-1] for line in lines)

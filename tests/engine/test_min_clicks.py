@@ -132,12 +132,6 @@ def test_slicing_changes_nothing(board, budget, proven, monkeypatch):
         assert len(saved) > 3 and max(map(len, saved)) < 100_000
 
 
-def test_a_search_saved_by_other_kernels_starts_again():
-    board = dealt(30, 16, 99, 1)
-    stale = ClickSearch(version=-1, chords=b"x", turn=900, drafts=b"unreadable", swept=5, strips=3)
-    assert advance_min_clicks(board, stale, 10**9) == fewest(board)
-
-
 def test_the_first_click_plays_no_part():
     board = minewright.generate("intermediate", seed=1)
     assert fewest(board) == fewest(Board(board.width, board.height, board.layout))

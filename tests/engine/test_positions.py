@@ -5,7 +5,6 @@ from collections import Counter
 from functools import cache
 from itertools import product
 
-import msgspec
 import pytest
 
 import minewright
@@ -15,7 +14,6 @@ from minewright.engine.playing.replay import check_moves, replay
 from minewright.engine.playing.review import review
 from minewright.engine.reasoning.hints import hint
 from minewright.engine.view import view_from_rows
-from minewright.jobs.kinds import decode_task
 from tests.engine.test_guesses import assert_uniform
 from tests.engine.test_hints import assert_chances
 from tests.plain import boards as plain
@@ -261,8 +259,3 @@ def test_a_hole_takes_no_move_and_is_written_as_one():
     ):
         with pytest.raises(minewright.UnreadableBoard, match=complaint):
             view_from_rows(rows, shape)
-
-
-def test_a_hint_queued_by_an_earlier_release_still_runs():
-    queued = b'{"task":"hint","view":{"width":3,"height":1,"cells":"AQoJ"},"mines":1,"cell":null,"best_move":false}'
-    assert decode_task(queued).run_slice(b"").output == msgspec.json.encode(minewright.hint(["1F?"], 1))

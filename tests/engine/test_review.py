@@ -210,12 +210,3 @@ def test_slices_give_the_same_review(monkeypatch):
         slices.append(task.run_slice(slices[-1].state))
     assert len(slices) > 5 and slices[0].progress < slices[-2].progress < 1
     assert slices[-1].output == msgspec.json.encode(review(game.board, game.moves, 20, flags_protect=True))
-
-
-def test_a_review_that_an_earlier_release_began_starts_again():
-    game = lucky_game(1)
-    task, earlier = tasks.ReviewTask(game.board.id, game.moves, None, False), {"last_view": game.view, "waiting": []}
-    done = task.run_slice(msgspec.msgpack.encode(earlier))
-    while done.state:
-        done = task.run_slice(done.state)
-    assert done.output == msgspec.json.encode(review(game.board, game.moves))

@@ -8,12 +8,8 @@ from msgspec.structs import replace
 
 import minewright
 from minewright.engine.measuring.simulation import (
-    add_block,
-    empty_tally,
     measure_of,
-    read_tally,
     simulate,
-    summarise,
     wilson,
 )
 from minewright.engine.seeds import derived_seed
@@ -105,14 +101,6 @@ def test_wins_do_not_depend_on_slices_or_threads(monkeypatch, seconds):
     found = simulate(spec, 200, 2, play=True)
     assert found.no_guess.count < found.wins.count < 200
     assert task.finish(outputs) == msgspec.json.encode(found)
-
-
-def test_a_tally_of_the_first_release_keeps_its_counts_and_claims_no_rating():
-    spec = resolve("beginner", no_guess=True, seed="old")
-    tally = empty_tally(spec)
-    add_block(spec, 100, 0, tally)
-    old, new = summarise(spec, read_tally(spec, tally[:7, :82].ravel())), simulate(spec, 100)
-    assert (old.grades, old.measures.bbbv, old.measures.rating.mean) == (new.grades, new.measures.bbbv, None)
 
 
 def test_percentiles_are_by_nearest_rank():

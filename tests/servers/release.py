@@ -6,7 +6,6 @@ import subprocess
 import tarfile
 from pathlib import Path
 
-FIRST_RELEASE = "0deafaa"
 LAST_RELEASE = "f9af02f"
 _ROOT = Path(__file__).resolve().parents[2]
 

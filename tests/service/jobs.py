@@ -10,6 +10,7 @@ import msgspec
 import minewright
 from minewright.engine.measuring.simulation import simulate
 from minewright.engine.spec import resolve
+from minewright.jobs.redis_jobs import RedisJobs
 from tests.support import EXPERT, source
 
 SEEDED = EXPERT | {"seed": "fault"}
@@ -37,6 +38,11 @@ def assert_players_are_served(api, embedded, day):
 
 def served_by_a_worker(api):
     return source(api.post("/v1/boards", json=SEEDED)) == "worker"
+
+
+def next_turn(redis, accepted):
+    """The RQ job that runs the job's next slice."""
+    return RedisJobs(redis).turn_of(accepted.json()["id"])
 
 
 def send(api, path, body, headers=None, method="POST"):

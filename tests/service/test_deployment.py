@@ -9,7 +9,8 @@ import pytest
 import yaml
 
 from minewright import __version__
-from minewright.jobs.redis_jobs import SPARE, UNFINISHED
+from minewright.jobs.queues import SPARE
+from minewright.jobs.redis_jobs import UNFINISHED
 from minewright.settings import read_settings
 from tests.servers.programs import from_conda_forge
 from tests.support import ROOT

@@ -1,17 +1,22 @@
 """The rule for all work, with no server. tests/system/test_fairness.py tries it on real ones."""
 
 import asyncio
+import gc
 import random
+import threading
+from typing import get_args
 
 import msgspec
 import pytest
 
 from minewright.engine.errors import TooComplex
 from minewright.engine.spec import resolve
+from minewright.jobs.kinds import AnyTask
 from minewright.jobs.runner import JobState
+from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import BoardTask
 from minewright.sharing.room import Busy, Room
-from minewright.sharing.scheduling import Turns, Usage, Waiter
+from minewright.sharing.scheduling import Threads, Turns, Usage, Waiter
 from tests.service.jobs import HOPELESS
 
 
@@ -86,9 +91,39 @@ def test_a_newcomer_has_a_turn_at_once_and_a_cancelled_waiter_loses_none():
     asyncio.run(asyncio.wait_for(check(), 30))
 
 
-def test_a_job_stops_once_it_has_used_its_time():
-    task, job = BoardTask(resolve(**HOPELESS)), JobState(kind="board", max_seconds=0.05)
+def test_a_job_stops_once_it_has_used_its_time(monkeypatch):
+    monkeypatch.setattr(BoardTask, "max_seconds", 0.05)
+    task, job = BoardTask(resolve(**HOPELESS)), JobState(kind="board")
     with pytest.raises(TooComplex, match="processor time"):
         for _ in range(100):
             job = msgspec.msgpack.decode(msgspec.msgpack.encode(job), type=JobState)
-            job.run_slice(task)
+            job.advance(task)
+
+
+def test_an_error_in_the_work_of_a_cancelled_request_is_not_logged(caplog):
+    started, cancelled = threading.Event(), threading.Event()
+
+    def search():
+        started.set()
+        cancelled.wait(30)
+        raise TooComplex("No one is left to hear this.")
+
+    async def check():
+        threads = Threads(Turns(1), 1, lambda _: None)
+        request = asyncio.create_task(threads.call(Waiter(0, "a"), search))
+        await asyncio.to_thread(started.wait, 30)
+        request.cancel()
+        await asyncio.wait([request])
+        cancelled.set()
+        await threads.call(Waiter(1, "a"), int)
+
+    asyncio.run(check())
+    gc.collect()
+    assert not caplog.records
+
+
+def test_workers_know_every_kind_of_task():
+    def kinds(base):
+        return {kind for each in base.__subclasses__() for kind in {each} | kinds(each) if hasattr(kind, "kind")}
+
+    assert kinds(Task) == set(get_args(AnyTask))

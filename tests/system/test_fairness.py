@@ -6,6 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from minewright.jobs.queues import SPARE
+from minewright.jobs.redis_jobs import key_of
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS, HOPELESS, at_once, send
 from tests.support import ASYNC, EXPERT, client_for, job_when, metric, problem, result_of, source, wait_for_progress
@@ -142,7 +144,7 @@ def test_a_deleted_job_stops_and_is_gone(api, servers):
     stack, _, with_redis = servers
     if with_redis:
         job_id = running.json()["id"]
-        wait_until(lambda: not stack.redis.keys(f"rq:job:{job_id}*") + stack.redis.keys("rq:job:*-part"))
+        wait_until(lambda: not stack.redis.keys(f"*{job_id}*") + stack.redis.keys(key_of("?" * 16)))  # or a part
 
 
 def test_work_stops_when_its_only_waiter_hangs_up(api):
@@ -179,7 +181,7 @@ def test_the_oldest_results_make_room(api, servers):
     assert statuses == sorted(statuses, reverse=True) and statuses[0] == 404 and statuses[-2:] == [200, 200]
     stack, _, with_redis = servers
     if with_redis:
-        used = sum(stack.redis.memory_usage(key) or 0 for key in stack.redis.keys("rq:results:*"))
+        used = sum(stack.redis.memory_usage(key) or 0 for key in stack.redis.keys(key_of("*")))
         assert used < 1.3 * RESULTS_MB * 2**20
     # A result over the whole bound still reaches the request that waits for it.
     too_large = api.post("/v1/batches", json=LARGE_BATCH | {"count": 15}, headers={"Prefer": "wait=30"})
@@ -196,5 +198,5 @@ def test_rq_info_tells_the_truth(api, servers):
         job = start(cleanup, api, "/v1/simulations", ENDLESS)
         wait_for_progress(api, job)
         said = info()
-        assert "1 workers" in said and "minewright-v3-spare" in said and " 31, 0 executing" in said
+        assert "1 workers" in said and SPARE in said and " 31, 0 executing" in said
         assert api.get(job.headers["location"]).json()["status"] == "running"

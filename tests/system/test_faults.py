@@ -11,9 +11,18 @@ import httpx
 import psutil
 import pytest
 
-from minewright.jobs.redis_jobs import QUICK, SPARE
+from minewright.jobs.queues import QUICK, SPARE
+from minewright.jobs.redis_jobs import key_of
 from tests.servers.stack import Stack, wait_until
-from tests.service.jobs import ENDLESS, SEEDED, SIMULATION, assert_players_are_served, served_by_a_worker, statistics
+from tests.service.jobs import (
+    ENDLESS,
+    SEEDED,
+    SIMULATION,
+    assert_players_are_served,
+    next_turn,
+    served_by_a_worker,
+    statistics,
+)
 from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, wait_for_progress
 
 BATCH = {"width": 30, "height": 16, "mines": 170, "no_guess": True, "seed": "fault", "count": 150}
@@ -46,12 +55,12 @@ def freeze_mid_slice(worker, redis, accepted):
     def frozen():
         worker.child.send_signal(signal.SIGSTOP)
         wait_until(lambda: psutil.Process(worker.child.pid).status() == psutil.STATUS_STOPPED)
-        if redis.hget(f"rq:job:{accepted.json()['id']}", "status") == b"started":
-            return True
+        if (turn := next_turn(redis, accepted)) and redis.hget(turn.key, "status") == b"started":
+            return turn
         worker.child.send_signal(signal.SIGCONT)
-        return False
+        return None
 
-    wait_until(frozen)
+    return wait_until(frozen)
 
 
 def test_simulations_count_the_same_on_threads_and_on_workers(api):
@@ -64,9 +73,9 @@ def test_simulations_count_the_same_on_threads_and_on_workers(api):
 def test_a_killed_workers_job_is_queued_again_within_5_s_and_finishes_on_another(cluster, client):
     doomed, accepted = cluster.start_worker(), client.post("/v1/simulations", json=SIMULATION, headers=ASYNC)
     wait_for_progress(client, accepted)
-    freeze_mid_slice(doomed, cluster.redis, accepted)
+    lost = freeze_mid_slice(doomed, cluster.redis, accepted)
     doomed.stop(signal.SIGKILL)
-    wait_until(lambda: cluster.redis.hget(f"rq:job:{accepted.json()['id']}", "status") == b"queued", seconds=5)
+    wait_until(lambda: next_turn(cluster.redis, accepted) != lost, seconds=5)
     cluster.start_worker()
     assert result_of(client, accepted) == statistics()
     assert f"Job {accepted.json()['id']} lost its worker" in cluster.server.log
@@ -122,8 +131,8 @@ def test_jobs_wait_for_a_worker_and_one_that_was_taken_but_not_started_is_not_lo
 
     dropped, stale = (client.post("/v1/simulations", json=SIMULATION | {"boards": 10}, headers=ASYNC) for _ in range(2))
     wait_until(lambda: metric(client, "minewright_queue_depth", pool="quick") == 2)
-    assert cluster.redis.lpop(f"rq:queue:{QUICK}").decode() == dropped.json()["id"]  # as a worker does, first of all
-    cluster.redis.hset(f"rq:job:{stale.json()['id']}", "enqueued_at", "2020-01-01T00:00:00.000000Z")
+    assert cluster.redis.lpop(f"rq:queue:{QUICK}").decode().startswith(dropped.json()["id"])  # as a worker does
+    cluster.redis.hset(next_turn(cluster.redis, stale).key, "enqueued_at", "2020-01-01T00:00:00.000000Z")
     assert "No worker took the job" in job_when(client, stale, "failed")["error"]["detail"]
     wait_until(lambda: metric(client, "minewright_queue_depth", pool="quick") == 1)
     cluster.start_worker()
@@ -140,7 +149,8 @@ def test_workers_that_join_later_help_and_sigterm_loses_no_slice(cluster, client
     wait_until(lambda: cluster.redis.zcard(f"rq:wip:{SPARE}"), what="a part to be in a second worker's hands")
     assert result_of(client, accepted) == statistics()
     assert f"{accepted.json()['id']} lost its worker" not in cluster.server.log + pair.log
-    assert (tmp_path / "beat").exists() and not cluster.redis.keys("rq:job:*-part")
+    assert (tmp_path / "beat").exists()
+    assert not cluster.redis.keys(key_of("?" * 16)), "Parts have short ids, and none is left."
 
     psutil.Process(pair.child.pid).children()[0].terminate()
     wait_until(lambda: "starting another" in pair.log and len(psutil.Process(pair.child.pid).children()) == 2)

@@ -6,6 +6,7 @@ import signal
 import pytest
 from redis import Redis
 
+from minewright.jobs.redis_jobs import UNFINISHED, key_of
 from minewright.redis_client.connection import Connection
 from tests.servers.stack import Stack, free_port, wait_until
 from tests.service.jobs import (
@@ -17,7 +18,7 @@ from tests.service.jobs import (
     send,
     served_by_a_worker,
 )
-from tests.support import ASYNC, SECRET, client_for, job_when, metric, problem, result_of, source, wait_for_progress
+from tests.support import ASYNC, SECRET, client_for, metric, problem, result_of, source, wait_for_progress
 
 SMALL = SIMULATION | {"boards": 10}
 
@@ -169,7 +170,7 @@ def test_the_documented_rights_are_enough_and_a_missing_right_is_named(service, 
         admin.close()
 
 
-def test_under_eviction_a_result_is_whole_or_the_job_fails(service):
+def test_under_eviction_a_result_is_whole_or_the_job_is_gone(service):
     api, redis = service.api, service.redis
     batch = {"width": 30, "height": 16, "mines": 150, "no_guess": True, "count": 1000}
     accepted = api.post("/v1/batches", json=batch, headers=ASYNC)
@@ -183,8 +184,12 @@ def test_under_eviction_a_result_is_whole_or_the_job_fails(service):
         redis.config_set("maxmemory-policy", "noeviction", "maxmemory", 0)
     assert len({board["id"] for board in result_of(api, accepted)["boards"]}) == 1000
 
-    redis.delete(f"rq:results:{accepted.json()['id']}")
-    assert "evicted" in job_when(api, accepted, "failed")["error"]["detail"]
+    running = api.post("/v1/simulations", json=ENDLESS, headers=ASYNC)
+    wait_for_progress(api, running)
+    for job in (accepted, running):
+        redis.delete(key_of(job.json()["id"]))
+        problem(api.get(job.headers["location"]), 404, "not_found", "id")
+    wait_until(lambda: not redis.llen(UNFINISHED), what="the evicted job's room to be given back")
 
 
 def test_a_crowd_waits_for_a_few_connections_whatever_the_url_asks_for(stack):

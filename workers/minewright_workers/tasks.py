@@ -1,112 +1,94 @@
-"""What RQ runs. Queued jobs name these functions and their arguments, so neither may change."""
+"""What RQ runs."""
 
+import logging
 import time
-import uuid
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
 
-from msgspec.structs import replace
 from redis import Redis, RedisError
-from rq import Retry, get_current_job
-from rq.job import Job, JobStatus
+from rq import get_current_job
 from rq.timeouts import JobTimeoutException
 
 from minewright.engine.errors import MinewrightError
-from minewright.errors import ServiceError, problem_for
-from minewright.jobs.kinds import decode_task, decode_tasks
-from minewright.jobs.redis_jobs import SPARE, Notice, RedisJobs, set_state, state_of
+from minewright.errors import problem_for
+from minewright.jobs.bodies import LargeBody, compress
+from minewright.jobs.kinds import decode_tasks
+from minewright.jobs.queues import Notice, Turn
+from minewright.jobs.redis_jobs import RedisJobs
 from minewright.jobs.runner import JobState
-from minewright.jobs.tasks.base import SLICE_SECONDS, Task
+from minewright.jobs.tasks.base import SLICE_SECONDS
 from minewright.jobs.tasks.boards import DEALS_TAKEN
-from minewright.logs import log, request_id
+from minewright.logs import log, request_id, write_line
+from minewright.schemas.problems import Problem
 
 _MAX_PARTS = 32
 
 
-def run_together(encoded: bytes, reply_to: str | None = None) -> list[bytes | None]:
-    """The results of as many tasks as a slice has time for. None marks one that needs a job of its own."""
-    deadline, bodies = time.monotonic() + SLICE_SECONDS, []
-    for task in decode_tasks(encoded):
-        body = None
+def run_together(encoded: bytes, request_ids: list[str | None], reply_to: str) -> None:
+    """Send the results of as many tasks as a slice has time for. None marks one that needs a job of its own."""
+    rq_job, deadline = get_current_job(), time.monotonic() + SLICE_SECONDS
+    assert rq_job is not None
+    jobs, bodies = [], []
+    for task, asked_by in zip(decode_tasks(encoded), request_ids, strict=True):
+        job, body = JobState(kind=task.kind, request_id=asked_by), None
         with suppress(Exception):  # its own job will meet the error again, and report it
-            first = task.run_slice(b"")
-            body = None if first.state else task.finish([first.output])
+            body = job.advance(task)
+        jobs.append(job)
         bodies.append(body)
         if time.monotonic() > deadline:
             break
-    if reply_to and (job := get_current_job()):
-        notify(job, reply_to, bodies)
-        return []
-    return bodies  # to an API of the last release
+    _notify(jobs_on(rq_job.connection), reply_to, rq_job.id, bodies)
+    for job, body in zip(jobs, bodies, strict=True):
+        if body:
+            _log_job(rq_job.id, job, "done")
 
 
-def notify(job: Job, reply_to: str, bodies: list[bytes | None]) -> None:
-    deals = [DEALS_TAKEN.popleft() for _ in range(len(DEALS_TAKEN))]
-    store_on(job.connection).notify(reply_to, Notice(job.id, bodies, deals))
-
-
-def run_slice(encoded: bytes) -> Any:
-    """Retry while there is more to do. Then a compressed result and its size, or a spare part's outputs."""
-    job = get_current_job()
-    assert job is not None
-    so_far = state_of(job)
-    context = request_id.set(so_far.request_id)
-    try:
-        outcome = _advance(store_on(job.connection), job, decode_task(encoded), so_far)
-    except (RedisError, JobTimeoutException):
-        raise  # not the task's fault, so RQ runs the slice again
-    except Exception as error:
-        if not isinstance(error, MinewrightError):
-            log.exception("Job %s failed.", job.id)
-        so_far.error, job.retries_left = problem_for(error), 0  # tasks are deterministic
-        set_state(job, so_far)
-        raise ServiceError(so_far.error.code, so_far.error.detail) from None
-    finally:
-        request_id.reset(context)
-    if isinstance(outcome, Retry):
-        set_state(job, so_far)
-    return outcome
+def run_slice(job_id: str, number: int) -> None:
+    """Bring a job forward by one slice, and then queue its next turn or end it."""
+    rq_job = get_current_job()
+    assert rq_job is not None
+    jobs, turn = jobs_on(rq_job.connection), Turn(job_id, number)
+    if not (job := jobs.state_of(job_id)):
+        return
+    parts_before, job.losses = list(job.parts), 0
+    outcome = _advance(jobs, job_id, job)
+    if outcome is None:
+        if jobs.save(turn, job, parts_before) and job.slices == 1 and not job.is_part:
+            _log_job(job_id, job, "running")
+    # A part that fails just stops: its job will meet the error again.
+    elif not job.is_part and jobs.end(turn, job, outcome, parts_before):
+        _notify(jobs, job.reply_to, job_id, [])
+        _log_job(job_id, job, "failed" if isinstance(outcome, Problem) else "done")
 
 
 @lru_cache(maxsize=1)
-def store_on(connection: Redis) -> RedisJobs:
+def jobs_on(connection: Redis) -> RedisJobs:
     return RedisJobs(connection)
 
 
-def _advance(store: RedisJobs, job: Job, task: Task, so_far: JobState) -> Any:
-    first = not so_far.state
-    so_far.run_slice(task)
-    if first and so_far.state:
-        _split(store, job, task, so_far)
-    while not so_far.state and so_far.parts:
-        _take_back_part(store, so_far)
-    if so_far.state or so_far.part_of:
-        return Retry(1) if so_far.state else (so_far.outputs,)
-    result = so_far.finish(task)
-    return result.compressed, result.size
+def _advance(jobs: RedisJobs, job_id: str, job: JobState) -> LargeBody | Problem | None:
+    """None while there is more to do."""
+    context = request_id.set(job.request_id)
+    try:
+        task = jobs.task_of(job_id)  # None if the job has just ended, and then nothing is saved
+        body = task and job.advance(task, _MAX_PARTS, jobs.state_of)
+        return compress(body) if body else None
+    except (RedisError, JobTimeoutException):
+        raise  # not the task's fault, so the slice will be queued again
+    except Exception as error:
+        if not isinstance(error, MinewrightError):
+            log.exception("Job %s failed.", job_id)
+        return problem_for(error)
+    finally:
+        request_id.reset(context)
 
 
-def _split(store: RedisJobs, job: Job, task: Task, so_far: JobState) -> None:
-    """The job does its parts one after another. Meanwhile any idle worker, now or later, works ahead on them."""
-    so_far.state, *others = task.split(so_far.state, _MAX_PARTS)
-    so_far.parts, so_far.part_count = {uuid.uuid4().hex + "-part": each for each in others}, len(others) + 1
-    with store.redis.pipeline() as pipeline:
-        for part_id, start in so_far.parts.items():
-            part = replace(so_far, part_of=job.id, state=start, outputs=[], parts={})
-            store.enqueue(SPARE, part_id, job.args[0], part, pipeline)
-        pipeline.execute()
+def _notify(jobs: RedisJobs, reply_to: str, job_id: str, bodies: list[bytes | None]) -> None:
+    deals = [DEALS_TAKEN.popleft() for _ in range(len(DEALS_TAKEN))]
+    jobs.queues.notify(reply_to, Notice(job_id, bodies, deals))
 
 
-def _take_back_part(store: RedisJobs, so_far: JobState) -> None:
-    """Go on from wherever other workers have brought the next part: from its start, if their work is lost."""
-    part_id = next(iter(so_far.parts))
-    so_far.state, so_far.progress = so_far.parts.pop(part_id), 0.0
-    (part,) = store.fetch(part_id)
-    if part and part.get_status(refresh=False) == JobStatus.FINISHED and (result := part.return_value()):
-        so_far.state = b""
-        so_far.outputs += result[0]
-    elif part and not (ahead := state_of(part)).error:
-        so_far.state, so_far.progress = ahead.state, ahead.progress
-        so_far.outputs += ahead.outputs
-    store.delete(part_id)
+def _log_job(job_id: str, job: JobState, status: str) -> None:
+    if log.isEnabledFor(logging.INFO):
+        fields: dict[str, object] = {"request_id": job.request_id, "job": job_id, "kind": job.kind, "status": status}
+        write_line("info", "job", fields | {"ms": round(1000 * job.seconds, 2)})

@@ -8,7 +8,6 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 from weakref import WeakValueDictionary
@@ -29,6 +28,7 @@ from minewright.redis_client.connection import Connection, RedisDown
 from minewright.schemas.jobs import Job
 from minewright.settings import Settings
 from minewright.sharing.room import Busy, Holding, Room, check_room, places
+from minewright.sharing.scheduling import shielded
 
 _Runner: TypeAlias = ThreadRunner | QueueRunner
 
@@ -124,10 +124,10 @@ class Backend:
 
     async def _run_job(self, task: Task, client: str, wait: float) -> Answer | Job:
         runner, job_id, deadline, polled = self._runner, secrets.token_hex(16), time.monotonic() + wait, None
-        job = JobState(kind=task.kind, request_id=request_id.get(), client=client, max_seconds=task.max_seconds)
+        job = JobState(kind=task.kind, request_id=request_id.get(), client=client)
         submitted = asyncio.create_task(runner.submit(job_id, task, job, not (wait and task.is_players_board)))
         try:
-            await asyncio.shield(submitted)
+            await shielded(submitted)
             stood_in = False
             while (left := deadline - time.monotonic()) > 0:
                 if self._workers and not (self._workers.recovery.workers or stood_in):
@@ -148,18 +148,12 @@ class Backend:
                 deleting.add_done_callback(self._deleting.discard)
 
     async def _stand_in(self, task: Task, client: str, reason: str) -> Answer | None:
-        """No worker can do the task, so try it here. None if it turns out long, which a player's board never does."""
+        """No worker can do the task, so try it here. None if it turns out long."""
         metrics.FALLBACKS.labels(reason).inc()
         if body := task.try_inline():
             return Answer(body, "inline")
-        job, limited = JobState(kind=task.kind, max_seconds=task.max_seconds), not task.is_players_board
-        call = partial(self.threads.call, client, size=len(msgspec.json.encode(task)), refusable=limited)
-        await call(partial(job.run_slice, task))
-        while job.state:
-            if limited and job.is_long:
-                return None
-            await call(partial(job.run_slice, task))
-        return Answer((await call(partial(job.finish, task))).to_send(), "thread")
+        result = await self.threads.stand_in(task, JobState(kind=task.kind, client=client))
+        return Answer(result.to_send(), "thread") if result else None
 
     async def _keep_up(self) -> None:
         while True:

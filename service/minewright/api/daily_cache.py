@@ -25,6 +25,7 @@ from minewright.jobs.tasks.boards import AnalysisTask
 from minewright.jobs.tasks.daily import DailyTask
 from minewright.redis_client.connection import RedisDown
 from minewright.schemas.boards import Board
+from minewright.sharing.scheduling import shielded
 
 _IN_PROCESS_BYTES = 16 * 2**20  # today's classic boards with every click come to 8 MB
 _TODAY_SECONDS = 26 * 3600
@@ -67,7 +68,7 @@ class DailyCache:
             if key not in self._coming:
                 self._coming[key] = asyncio.create_task(self._load(key, day, click, client))
                 self._coming[key].add_done_callback(lambda _: self._coming.pop(key))
-            daily, source = await asyncio.shield(self._coming[key])
+            daily, source = await shielded(self._coming[key])
         metrics.lookups("daily", source == "cache").inc()
         if day.series.follows_player:  # all zones share the board, but each has its own times
             body = day.json(self._calendar.spec(day, click), daily.board_json)

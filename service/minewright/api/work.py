@@ -10,7 +10,7 @@ from minewright.api.responses import POLL_SECONDS, HungUp, Reply
 from minewright.jobs.runner import Answer
 from minewright.jobs.tasks.base import Task
 from minewright.schemas.jobs import Job
-from minewright.sharing.scheduling import Result
+from minewright.sharing.scheduling import Result, ignore_error
 
 
 class Work:
@@ -46,6 +46,7 @@ class Work:
         if answer := await self._backend.without_job(task, self.client, wait):
             return answer
         job = asyncio.create_task(self._backend.as_job(task, self.client, wait))
+        job.add_done_callback(ignore_error)
         hang_up = asyncio.create_task(self._hang_up())
         try:
             await asyncio.wait([job, hang_up], return_when=asyncio.FIRST_COMPLETED)

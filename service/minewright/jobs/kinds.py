@@ -1,29 +1,36 @@
-"""Every task that the modules of tasks/ define."""
+"""Every kind of task."""
 
-import importlib
-import inspect
-import operator
-import pkgutil
-from collections.abc import Callable
-from functools import reduce
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, get_args
 
 import msgspec
 
-from minewright.jobs import tasks
 from minewright.jobs.tasks.base import Task
+from minewright.jobs.tasks.boards import AnalysisTask, BatchTask, BoardTask
+from minewright.jobs.tasks.coaching import HintTask, PatternTask, ReviewTask
+from minewright.jobs.tasks.daily import ArchiveTask, DailyTask
+from minewright.jobs.tasks.play import DealTask, ReplayTask
+from minewright.jobs.tasks.puzzles import PuzzleAnalysisTask, PuzzleTask
+from minewright.jobs.tasks.simulation import SimulationTask
 
-_MODULES = [importlib.import_module(f"{tasks.__name__}.{each.name}") for each in pkgutil.iter_modules(tasks.__path__)]
-_TASKS = [
-    member
-    for module in _MODULES
-    for _, member in inspect.getmembers(module, inspect.isclass)
-    if issubclass(member, Task) and hasattr(member, "kind")
-]
+AnyTask: TypeAlias = (
+    AnalysisTask
+    | BatchTask
+    | BoardTask
+    | HintTask
+    | PatternTask
+    | ReviewTask
+    | ArchiveTask
+    | DailyTask
+    | DealTask
+    | ReplayTask
+    | PuzzleAnalysisTask
+    | PuzzleTask
+    | SimulationTask
+)
 
-RESULT_TYPES = {task.kind: task.result_type for task in _TASKS if task.result_type}
+RESULT_TYPES = {task.kind: task.result_type for task in get_args(AnyTask) if task.result_type}
 """For each `kind` of job that a client can poll, what its result holds."""
 
-_ANY_TASK: Any = reduce(operator.or_, _TASKS)
-decode_task: Callable[[bytes], Task] = msgspec.json.Decoder(_ANY_TASK).decode
-decode_tasks: Callable[[bytes], list[Task]] = msgspec.json.Decoder(list[_ANY_TASK]).decode
+decode_task: Callable[[bytes], Task] = msgspec.json.Decoder(AnyTask).decode
+decode_tasks: Callable[[bytes], Sequence[Task]] = msgspec.json.Decoder(list[AnyTask]).decode

@@ -9,10 +9,10 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from minewright.jobs import upgrade
 from minewright.jobs.gathering import Gatherer
+from minewright.jobs.queues import VERSION, Notice
 from minewright.jobs.recovery import Recovery
-from minewright.jobs.redis_jobs import Notice, RedisJobs
+from minewright.jobs.redis_jobs import RedisJobs
 from minewright.jobs.runner import JobState, Report, Source
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN
@@ -34,19 +34,19 @@ class QueueRunner:
 
     def __init__(self, settings: Settings, redis: Connection) -> None:
         self._settings, self._redis = settings, redis
-        self._store = RedisJobs(redis.blocking)
-        self.recovery = Recovery(self._store)
+        self._jobs = RedisJobs(redis.blocking)
+        self.recovery = Recovery(self._jobs)
         self.gatherer = Gatherer(self._run_together)
-        self._inbox = f"minewright:v3:notices:{secrets.token_hex(8)}"
+        self._inbox = f"minewright:{VERSION}:notices:{secrets.token_hex(8)}"
         self._notices = WeakValueDictionary[str, asyncio.Future[Notice]]()  # for as long as someone waits
 
     async def holdings(self) -> Collection[Holding]:
-        return (await self._redis.call(self._store.holdings)).values()
+        return (await self._redis.call(self._jobs.holdings)).values()
 
     async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
         def submit() -> None:
             self.recovery.has_workers()
-            self._store.submit(job_id, task, job, self._settings.max_backlog if refusable else None)
+            self._jobs.submit(job_id, task, job, self._settings.max_backlog if refusable else None)
 
         job.reply_to = self._inbox
         job.max_long_jobs, job.results_mb = self._settings.max_long_jobs, self._settings.results_mb
@@ -55,7 +55,7 @@ class QueueRunner:
     async def wait(self, job_id: str, seconds: float) -> Report | None:
         """The job's report, if it ends in time. A notice that is lost costs only that time."""
         notice = self._expect(job_id)
-        if await self._redis.call(partial(self._store.is_unfinished, job_id)):
+        if await self._redis.call(partial(self._jobs.turn_of, job_id)):
             await asyncio.wait([notice], timeout=seconds)
             if not notice.done():
                 return None
@@ -64,19 +64,14 @@ class QueueRunner:
         raise RedisDown  # it came back empty
 
     async def read(self, job_id: str) -> Report | None:
-        return await self._redis.call(lambda: self._store.read(job_id) or upgrade.read(self._store, job_id), False)
+        return await self._redis.call(partial(self._jobs.read, job_id), writes=False)
 
     async def delete(self, job_id: str) -> None:
-        def delete() -> None:
-            upgrade.delete(self._store, job_id)
-            self._store.delete(job_id)
-
-        await self._redis.call(delete)
+        await self._redis.call(partial(self._jobs.delete, job_id))
 
     async def keep_up(self) -> None:
         await self._redis.check()
         await self._redis.call(self.recovery.run)
-        await self._redis.call(partial(upgrade.take_over, self._store, self._settings.results_mb))
 
     async def listen(self) -> None:
         """Workers tell this process of its jobs on one stream, however many requests wait."""
@@ -93,13 +88,13 @@ class QueueRunner:
                 if expected := self._notices.pop(notice.job_id, None):
                     expected.set_result(notice)
 
-    async def _run_together(self, tasks: list[Task]) -> list[bytes | None]:
+    async def _run_together(self, tasks: list[Task], request_ids: list[str | None]) -> list[bytes | None]:
         """One job for several tasks. The worker's `run_together` says what it gives."""
 
         def enqueue() -> None:
             if not self.recovery.has_workers():
                 raise NoWorker("no_worker")
-            self._store.enqueue_together(job_id, tasks, self._inbox)
+            self._jobs.queues.add_boards(job_id, tasks, request_ids, self._inbox)
 
         notice = self._expect(job_id := secrets.token_hex(8))
         await self._redis.call(enqueue)

@@ -4,7 +4,7 @@ import asyncio
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from minewright.engine.errors import MinewrightError
 from minewright.errors import ServiceError, problem_for
-from minewright.jobs.bodies import LargeBody
+from minewright.jobs.bodies import LargeBody, compress
 from minewright.jobs.runner import UNFINISHED_WORK, JobState, Report, Source
 from minewright.jobs.table import JobTable
 from minewright.jobs.tasks.base import Task
@@ -50,7 +50,7 @@ class ThreadRunner:
         return self._room.held.values()
 
     async def submit(self, job_id: str, task: Task, job: JobState, refusable: bool) -> None:
-        give_back = self._room.take(job.client or "", places(len(msgspec.json.encode(task))), job_id, refusable)
+        give_back = self._room.take(job.client, places(len(msgspec.json.encode(task))), job_id, refusable)
         running = asyncio.create_task(self._run(job_id, task, job))
         running.add_done_callback(lambda _: (give_back(), self._running.pop(job_id)))
         self._running[job_id] = running, job
@@ -92,25 +92,59 @@ class ThreadRunner:
             self.table.end(job_id, Report(task.kind, "failed", error=problem_for(_NOT_KEPT)))
         return report
 
+    async def stand_in(self, task: Task, job: JobState) -> LargeBody | None:
+        """Do a worker's job, and keep no record of it. None if it turns out long, which a player's board never does."""
+        limited = not task.is_players_board
+        give_back = self._room.take(job.client, places(len(msgspec.json.encode(task))), refusable=limited)
+        try:
+            waiter = Waiter(time.monotonic(), job.client)
+            return await self._run_slices(waiter, task, job, {}, 1, lambda: not (limited and job.is_long))
+        finally:
+            give_back()
+
     async def _work(self, job_id: str, task: Task, job: JobState) -> LargeBody:
-        waiter, parts = Waiter(time.monotonic(), job.client or "", job_id), [job]
+        waiter = Waiter(time.monotonic(), job.client, job_id)
+        ahead: dict[str, JobState] = {}
+        helpers: dict[str, asyncio.Task[None]] = {}
 
-        async def run_part(part: JobState) -> None:
-            while part.state:
-                progress = None if job.progress is None else sum(each.progress or 0 for each in parts) / len(parts)
-                if not self.table.note_progress(job_id, progress):
-                    raise ServiceError("not_found", "The job was cancelled.")
-                await self._threads.call(waiter._replace(long=part.is_long), partial(part.run_slice, task))
+        async def work_ahead(part_id: str, part: JobState) -> None:
+            def goes_on() -> bool:
+                ahead[part_id] = replace(part)  # a copy, as the job may take it back during its next slice
+                return bool(part.state) and part_id in job.parts
 
-        await self._threads.call(waiter, partial(job.run_slice, task))
-        if job.state:
-            job.state, *others = task.split(job.state, self._max_parts)
-            parts += [replace(job, state=state, outputs=[]) for state in others]
-            try:
-                async with asyncio.TaskGroup() as group:
-                    for part in parts:
-                        group.create_task(run_part(part))
-            except ExceptionGroup as errors:
-                raise errors.exceptions[0] from None
-            job.outputs = [output for part in parts for output in part.outputs]
-        return await self._threads.call(waiter, partial(job.finish, task))
+            with suppress(Exception):  # the job will meet the error again, and report it
+                await self._run_slices(waiter, task, part, {}, 1, goes_on)
+
+        def goes_on() -> bool:
+            for part_id in job.parts.keys() - helpers.keys():
+                helpers[part_id] = asyncio.create_task(work_ahead(part_id, job.part(part_id)))
+            return self.table.note_progress(
+                job_id, job.progress_with(ahead[each] for each in job.parts if each in ahead)
+            )
+
+        try:
+            if result := await self._run_slices(waiter, task, job, ahead, self._max_parts, goes_on):
+                return result
+            raise ServiceError("not_found", "The job was cancelled.")
+        finally:
+            for helper in helpers.values():
+                helper.cancel()
+
+    async def _run_slices(
+        self,
+        waiter: Waiter,
+        task: Task,
+        job: JobState,
+        ahead: dict[str, JobState],
+        max_parts: int,
+        goes_on: Callable[[], bool],
+    ) -> LargeBody | None:
+        """Each in its client's turn, until there is a result or `goes_on` says no."""
+
+        def advance() -> LargeBody | None:
+            body = job.advance(task, max_parts, ahead.get)
+            return compress(body) if body else None
+
+        while not (result := await self._threads.call(waiter._replace(long=job.is_long), advance)) and goes_on():
+            pass
+        return result

@@ -5,7 +5,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from minewright.sharing.room import fits
 
@@ -106,6 +106,29 @@ class Turns:
             turn.set()
 
 
+def ignore_error(future: asyncio.Future[Any]) -> None:
+    """A callback for work that outlives a cancelled request. asyncio would log its error as never retrieved."""
+    if not future.cancelled():
+        future.exception()
+
+
+def shielded(work: asyncio.Future[Result]) -> asyncio.Future[Result]:
+    """As `asyncio.shield`, which would log an error that comes after the request was cancelled."""
+    outcome: asyncio.Future[Result] = work.get_loop().create_future()
+
+    def pass_on(_: object) -> None:
+        ignore_error(work)
+        if work.cancelled() or outcome.cancelled():
+            outcome.cancel()
+        elif error := work.exception():
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(work.result())
+
+    work.add_done_callback(pass_on)
+    return outcome
+
+
 class Threads:
     """Threads that clients take turns on."""
 
@@ -125,6 +148,6 @@ class Threads:
 
         end_turn = await self._turns.take(waiter)
         running = asyncio.get_running_loop().run_in_executor(self.pool, timed)
-        result = asyncio.shield(running)
+        result = shielded(running)
         running.add_done_callback(end_turn)
         return await result

@@ -23,9 +23,6 @@ from minewright.engine.measuring.kernels.zini import LONE
 from minewright.engine.playing.game import Action, Move
 from minewright.engine.workspace import workspace
 
-# Raise this when a change to the kernels alters the order or the drafts: a queued search then starts again.
-_VERSION = 1
-
 _PROOF_STEPS = 50_000_000  # about half a second
 _MOST_NUMBERS = 10_000  # on a board that is tried whole; listing its choices cannot be sliced
 _HOPELESS = 10  # times the budget, in steps foretold
@@ -50,7 +47,7 @@ class MinClicks(Struct, frozen=True):
 
 
 class ClickSearch(Struct):
-    version: int = 0
+    begun: bool = False
     chords: bytes = b""  # the best plan so far, a bit for each place
     proven: bool = False
     turn: int = 0  # of the whole board's sweep, or TOO_WIDE once that is given up
@@ -69,9 +66,8 @@ class _Rectangle(NamedTuple):
 
 def advance_min_clicks(board: Board, search: ClickSearch, steps: int) -> MinClicks | None:
     """Work for about `steps` more. The result is the same however the work is cut up."""
-    if search.version != _VERSION:
-        search.version, search.chords, search.proven = _VERSION, b"", False
-        search.turn = search.swept = search.strips = 0
+    if not search.begun:
+        search.begun = True
         if steps < _SETUP_STEPS * len(board.layout):  # a caller with so little time would lose the work
             return None
     planner, until = _Planner(board, search.chords), search.steps + steps

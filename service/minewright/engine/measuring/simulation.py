@@ -126,15 +126,6 @@ def empty_tally(spec: Spec) -> Array:
     return np.zeros((survey.TALLY_ROWS, max(spec.cells, _HIGHEST_RATING) + 1), np.int64)
 
 
-def read_tally(spec: Spec, flat: Array) -> Array:
-    """A tally from its values in a row. A job queued by the first release has shorter rows, and none for ratings."""
-    tally = empty_tally(spec)
-    if flat.size == tally.size:
-        return flat.reshape(tally.shape)
-    tally[: survey.RATING, : flat.size // survey.RATING] = flat.reshape(survey.RATING, -1)
-    return tally
-
-
 def add_block(spec: Spec, boards: int, block: int, tally: Array) -> None:
     space = workspace()
     key, in_block = _start_block(spec, boards, block)
@@ -198,8 +189,7 @@ def summarise(spec: Spec, tally: Array, play: bool = False) -> Statistics:
         tally[row].tolist() for row in (survey.GRADES, survey.HIGHEST_NUMBER, survey.FIRST_CLICK_OPENS)
     )
     rows = (survey.BBBV, survey.BBBV_NO_GUESS, survey.OPENINGS, survey.FIRST_CLICK_OPENS)
-    all_rated = tally[survey.RATING].sum() == tally[survey.BBBV_NO_GUESS].sum()  # see `read_tally`
-    histograms = [*(tally[row] for row in rows), tally[survey.RATING] * all_rated]
+    histograms = [tally[row] for row in (*rows, survey.RATING)]
     return Statistics(
         spec=replace(convert(spec, SimulationSpec, from_attributes=True), play=play),
         boards=boards,

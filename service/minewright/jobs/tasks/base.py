@@ -1,8 +1,7 @@
-"""What a task is. To add a kind, put a subclass of `Task` in any module of this package.
+"""What a task is. To add a kind, subclass `Task` in this package, and list it in jobs/kinds.py.
 
-Tasks and their states travel through Redis as JSON. Jobs queued by one release must run on the next, so fields may be
-added with defaults, but never renamed or removed. A slice can run twice, so what it gives must depend on the task and
-the state alone, apart from how far it gets.
+Tasks and their states travel through Redis, so a change to their form raises VERSION in jobs/queues.py. A slice can
+run twice, so what it gives must depend on the task and the state alone, apart from how far it gets.
 """
 
 from typing import ClassVar, NamedTuple

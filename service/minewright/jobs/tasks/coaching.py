@@ -1,7 +1,6 @@
 """Help with a position, positions to practise on, and reviews of games."""
 
 import time
-from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -15,12 +14,10 @@ from minewright.engine.playing.resumed import ResumedGame
 from minewright.engine.playing.review import Playthrough, Review, Reviewer
 from minewright.engine.reasoning.hints import Hint, hint
 from minewright.engine.reasoning.steps import PatternName
-from minewright.engine.view import COVERED, FLAGGED, View
+from minewright.engine.view import View
 from minewright.jobs.tasks.base import INLINE_CELLS, SLICE_MOVES, SLICE_SECONDS, Slice, Task
 
 _INLINE_NODES = 15_000  # about 2 ms
-# An earlier release queued its views with these two codes, which are no numbers on the classic board.
-_RELEASED_CODES = bytes.maketrans(bytes([9, 10]), bytes([COVERED, FLAGGED]))
 
 
 class HintTask(Task, tag="hint"):
@@ -32,10 +29,6 @@ class HintTask(Task, tag="hint"):
     cell: Cell | None = None
     best_move: bool = False
     puzzle: bool | None = None
-
-    def __post_init__(self) -> None:
-        if self.view.shape is None:
-            self.view = replace(self.view, cells=self.view.cells.translate(_RELEASED_CODES))
 
     def try_inline(self) -> bytes | None:
         # The searches behind `cell` and `best_move` have budgets of their own, too large for the event loop.
@@ -82,7 +75,8 @@ class ReviewTask(Task, tag="review"):
 
     def run_slice(self, state: bytes) -> Slice:
         """The state is a Playthrough, and then the Reviewer."""
-        board, deadline, reviewer = from_id(self.board), time.monotonic() + SLICE_SECONDS, _stored_review(state)
+        board, deadline = from_id(self.board), time.monotonic() + SLICE_SECONDS
+        reviewer = msgspec.msgpack.decode(state, type=Playthrough | Reviewer) if state else Playthrough()
         if isinstance(reviewer, Playthrough):
             game = ResumedGame(board, reviewer.snapshot, self.flags_protect, lives=self.lives)
             if not (played := reviewer.play(game, self.moves, SLICE_MOVES, self.seconds)):
@@ -93,10 +87,3 @@ class ReviewTask(Task, tag="review"):
             if reviewer.waiting and time.monotonic() > deadline:
                 return Slice(state=msgspec.msgpack.encode(reviewer), progress=reviewer.next_move / len(self.moves))
         return Slice(msgspec.json.encode(reviewer.conclude(board, self.moves, self.seconds)))
-
-
-def _stored_review(state: bytes) -> Playthrough | Reviewer:
-    """A review that another release began starts again."""
-    with suppress(msgspec.DecodeError):
-        return msgspec.msgpack.decode(state, type=Playthrough | Reviewer)
-    return Playthrough()

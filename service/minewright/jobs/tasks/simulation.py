@@ -71,5 +71,5 @@ class SimulationTask(Task, tag="simulation"):
         return simulation.block_count(self.spec, self.boards)
 
     def _add_up(self, packed: list[bytes]) -> Array:
-        tallies = (simulation.read_tally(self.spec, np.frombuffer(zlib.decompress(each), "<i8")) for each in packed)
-        return sum(tallies, simulation.empty_tally(self.spec))
+        empty = simulation.empty_tally(self.spec)
+        return sum((np.frombuffer(zlib.decompress(each), "<i8").reshape(empty.shape) for each in packed), empty)
