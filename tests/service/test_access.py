@@ -107,7 +107,8 @@ def test_only_a_trusted_proxy_names_the_client(behind_proxy):
     [
         ["192.0.2.7", "192.0.2.7:4711", "::ffff:192.0.2.7", "1.1.1.1, 192.0.2.7, 10.1.2.3"],
         ["2001:db8::1", "[2001:db8::2]:80", "2001:DB8:0:0:ffff::", "junk, 2001:db8::3"],
-        ["10.0.0.9", "junk, 10.0.0.9", "192.0.2.8, unknown, 10.0.0.9", ",10.0.0.9"],
+        ["10.0.0.9", "10.0.0.9, 10.0.0.1", "10.0.0.9, ::ffff:10.0.0.1", "10.0.0.9:80"],
+        ["junk", "[key:0]", "192.0.2.8, unknown, 10.0.0.9", "x" * 5000],
     ],
 )
 def test_one_client_however_it_is_written(behind_proxy, spellings):

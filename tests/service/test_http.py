@@ -105,6 +105,13 @@ def test_json_is_read_whatever_the_content_type(embedded, encoding):
     assert embedded.post("/v1/boards", content=body, headers={"Content-Type": "text/plain"}).json()["mines"] == 10
 
 
+@pytest.mark.parametrize("encoding", ["UTF-8", "none", "identity"])
+def test_a_content_encoding_that_names_no_compression_is_ignored(embedded, encoding):
+    """Apache's client sends a charset there, given the common `entity.setContentEncoding("UTF-8")`."""
+    answer = embedded.post("/v1/boards", json={"difficulty": "beginner"}, headers={"Content-Encoding": encoding})
+    assert answer.status_code == 200
+
+
 def test_a_huge_body_is_refused_before_it_is_sent_or_once_it_passes_the_limit(embedded):
     with socket.create_connection((embedded.base_url.host, embedded.base_url.port), timeout=10) as connection:
         connection.sendall(b"POST /v1/boards HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999999\r\n\r\n")
@@ -146,6 +153,11 @@ def test_a_file_comes_raw_or_in_a_form(embedded):
     mbf = bytes([3, 2, 0, 1, 2, 1])
     assert upload(content=mbf).json()["grid"] == upload(files={"any": ("a.mbf", mbf)}).json()["grid"] == ["011", "01*"]
     assert upload(files={"file": (None, "...\n..*")}).json()["grid"] == ["011", "01*"]
+    nameless = {"file": (None, bytes([200, 2, 0, 1, 199, 1]))}  # as generated clients send it; this one is not UTF-8
+    assert upload(files=nameless).json()["mine_cells"] == [{"row": 1, "col": 199}]
+    assert "query" in problem(upload(files=nameless | {"row": (None, "0")}), 422, "invalid_request", "file")
+    assert upload(files={"file": b"...\n..*" + b"\n" * 2**21}).status_code == upload(content=b"...\n..*").status_code
+    assert "16 parts" in problem(upload(files=[("a", mbf)] * 17), 400, "malformed_request")
     assert "not 2" in problem(upload(files={"a": mbf, "b": mbf}), 422, "invalid_request", "file")
     assert "query" in problem(upload(files={"a": mbf}, data={"row": "0"}), 422, "invalid_request", "row")
     for empty in (upload(), upload(files={"file": b""})):

@@ -29,16 +29,3 @@ def test_models_keep_their_names_and_fields(schema, release):
     for name, fields in release["fields"].items():
         kinds = [kind["$ref"].rpartition("/")[2] for kind in models[name].get("oneOf", ())] or [name]
         assert all(set(fields) <= set(models[kind]["properties"]) for kind in kinds), name
-
-
-@pytest.mark.parametrize("encoding", ["UTF-8", "none", "identity"])
-def test_a_content_encoding_that_names_no_compression_is_ignored(embedded, encoding):
-    """Apache's client sends a charset there, given the common `entity.setContentEncoding("UTF-8")`."""
-    answer = embedded.post("/v1/boards", json={"difficulty": "beginner"}, headers={"Content-Encoding": encoding})
-    assert answer.status_code == 200
-
-
-@pytest.mark.parametrize("label", ["multipart/form-data", "multipart/form-data; boundary=absent"])
-def test_a_bare_file_is_read_even_if_it_is_called_a_form(embedded, label):
-    answer = embedded.post("/v1/boards/import", content=b"...\n..*", headers={"Content-Type": label})
-    assert answer.json()["grid"] == ["011", "01*"]

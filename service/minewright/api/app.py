@@ -11,7 +11,7 @@ from litestar.exceptions import HTTPException
 
 from minewright.api import openapi
 from minewright.api.access import RateLimit
-from minewright.api.requests import ApiRequest, provide_params
+from minewright.api.requests import MAX_FORM_PARTS, ApiRequest, provide_params
 from minewright.api.responses import problem_response
 from minewright.api.routes import (
     boards,
@@ -31,6 +31,7 @@ from minewright.api.routes import (
 from minewright.api.services import Api, run_services
 from minewright.api.work import Work
 from minewright.daily.served import ServedDays
+from minewright.schemas.common import MAX_BODY_BYTES
 from minewright.settings import Settings
 
 _ROUTERS: list[Router] = [
@@ -60,6 +61,8 @@ def create_app(settings: Settings, served: ServedDays, job_folder: Path) -> Api:
         _ROUTERS,
         lifespan=[lifespan],
         request_class=ApiRequest,
+        request_max_body_size=MAX_BODY_BYTES,
+        multipart_form_part_limit=MAX_FORM_PARTS,
         dependencies={
             "work": Provide(Work, sync_to_thread=False),
             "params": Provide(provide_params, sync_to_thread=False),

@@ -1,4 +1,4 @@
-"""What every request gets, routed or not: an id, HEAD, its timing, a metric and a line in the log."""
+"""What every request gets, routed or not: its client, an id, HEAD, its timing, a metric and a line in the log."""
 
 import asyncio
 import logging
@@ -7,8 +7,10 @@ import re
 import time
 from typing import Any
 
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
+
 from minewright.api import metrics
-from minewright.api.clients import read_hop
+from minewright.api.clients import trusted_networks
 from minewright.api.services import Api
 from minewright.logs import log, request_id, write_line
 
@@ -22,8 +24,8 @@ _STREAM_HEADERS = {b"x-accel-buffering": b"no", b"cache-control": b"no-store", b
 class RequestMiddleware:
     """It wraps the application, as the middleware that Litestar is given never sees a 404 or a 405."""
 
-    def __init__(self, app: Api) -> None:
-        self.app = app
+    def __init__(self, app: Api, trusted_proxies: str) -> None:
+        self.app = ProxyHeadersMiddleware(app, trusted_networks(trusted_proxies))  # type: ignore[arg-type]
         self._warned = False
         assert app.cors_config is not None
         self._defaults = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
@@ -67,7 +69,7 @@ class RequestMiddleware:
             asyncio.get_running_loop().call_soon(_record, inner, method, status, source, time.perf_counter() - start)
 
     def _check_proxy(self, peer: str) -> None:
-        if not read_hop(peer, self.app.services.settings.trusted_proxies)[1]:
+        if peer not in self.app.trusted_hosts:
             self._warned = True
             advice = "If it is your proxy, add it to MINEWRIGHT_TRUSTED_PROXIES, or all its visitors share one limit."
             log.warning("%s forwarded a request, but is not a trusted proxy. %s", peer, advice)

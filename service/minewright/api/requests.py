@@ -2,26 +2,24 @@
 
 import asyncio
 import hmac
-import io
 import re
 from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any, TypeAlias, TypeVar, cast
 from urllib.parse import parse_qs
 
-import multipart  # type: ignore[import-untyped]
 from litestar import Request
-from litestar.datastructures import State
+from litestar.datastructures import State, UploadFile
 from litestar.di import NamedDependency
+from litestar.exceptions import ClientException, InternalServerException
 from litestar.params import Body, SkipValidation
 
-from minewright.api.clients import client_address
+from minewright.api.clients import client_at
 from minewright.api.decoding import decode_json, decode_query, refuse_fields_in_query
 from minewright.api.large import LargeBodies
 from minewright.api.services import Api, Services
 from minewright.engine.errors import InvalidRequest, quoted
 from minewright.errors import ServiceError
-from minewright.schemas.common import MAX_BODY_BYTES
 from minewright.settings import Settings
 
 T = TypeVar("T")
@@ -34,10 +32,9 @@ Query: TypeAlias = NamedDependency[SkipValidation[T]]
 
 DEFAULT_WAIT_SECONDS = 5
 MAX_WAIT_SECONDS = 30
+MAX_FORM_PARTS = 16
 _INLINE_BYTES = 16_384  # what the slowest reader gets through in about 2 ms
 _LARGE_BYTES = 65_536  # what the server buffers for a connection in any case
-_FORM_PARTS = 16
-_FORM_LINE = re.compile(rb"^--.*\r$", re.MULTILINE)
 # Other values are ignored, as some clients put a charset in Content-Encoding.
 _COMPRESSION = re.compile(rb"\b(?:gzip|deflate|br|zstd|compress|bzip2|xz|lz4|snappy)\b")
 _WAIT = re.compile(rb'(?:^|,)\s*wait\s*=\s*"?0*([0-9]{1,9})')
@@ -59,10 +56,6 @@ class ApiRequest(Request[None, None, State]):
         return self.services.large_bodies
 
     @property
-    def peer(self) -> str:
-        return (self.scope["client"] or ("",))[0]
-
-    @property
     def has_key(self) -> bool:
         return self.client_name.startswith("key:")
 
@@ -75,7 +68,7 @@ class ApiRequest(Request[None, None, State]):
             matches = [hmac.compare_digest(offered.strip(), key.encode()) for key in settings.keys]
             if scheme.lower() == b"bearer" and any(matches):
                 return f"key:{matches.index(True)}"
-        return client_address(self.peer, self.header(b"x-forwarded-for"), settings.trusted_proxies)
+        return client_at((self.scope["client"] or ("",))[0])
 
     @property
     def wait(self) -> int:
@@ -107,7 +100,7 @@ class ApiRequest(Request[None, None, State]):
 
     async def body(self) -> bytes:
         if self._content is None:
-            self._content = await self._receive_body()
+            self._body = self._content = await self._receive_body()  # `form` reads `_body`
             if not self._content:
                 await self.json()  # for its refusal: Litestar would call an empty body a missing argument
         return self._content
@@ -117,7 +110,7 @@ class ApiRequest(Request[None, None, State]):
         body, model = await self.body(), self._type_of("data")
         await asyncio.sleep(0)  # requests that came together then do the next step together, from a warm cache
         if model is bytes:
-            return await self.prepare(_file_in, body, *self.content_type)
+            return await self._file_in(body)
         if self.scope["query_string"]:
             refuse_fields_in_query(self._query(), model)
         return await self.prepare(decode_json, body, model)
@@ -144,50 +137,47 @@ class ApiRequest(Request[None, None, State]):
         if _COMPRESSION.search(encoding := self.header(b"content-encoding").lower()):
             detail = f"Send the body uncompressed, not with Content-Encoding {quoted(encoding.decode('latin-1'))}."
             raise ServiceError("unsupported_encoding", detail)
-        _check_size(length := int(self.header(b"content-length").lstrip(b"0") or 0))
-        body, more = bytearray(), True
-        while more:  # the connection limits the time
-            message: Any = await self.receive()
-            if message["type"] != "http.request":
-                raise ServiceError("malformed_request", "The connection closed before the body was whole.")
-            was_small, more = len(body) <= _LARGE_BYTES, message["more_body"]
-            body += message["body"]
-            _check_size(len(body))
-            if was_small and len(body) > _LARGE_BYTES:
-                await self.large_bodies.admit(self.client_name, length)
+        body = bytearray()
+        try:
+            async for piece in self.stream():  # Litestar limits the size, and the connection the time
+                was_small = len(body) <= _LARGE_BYTES
+                body += piece
+                if was_small and len(body) > _LARGE_BYTES:
+                    await self.large_bodies.admit(self.client_name, self.content_length or 0)
+        except InternalServerException:
+            raise ServiceError("malformed_request", "The connection closed before the body was whole.") from None
         return bytes(body)
+
+    async def _file_in(self, body: bytes) -> bytes:
+        if body and self.content_type[0] == "multipart/form-data":
+            body = await self._file_in_form(body)
+        if not body:
+            detail = "The file is empty: send it as the body, with --data-binary."
+            raise ServiceError("unreadable_board", detail, "board")
+        return body
+
+    async def _file_in_form(self, body: bytes) -> bytes:
+        try:
+            parts = list((await self.form()).multi_items())
+        except UnicodeDecodeError as error:
+            # Litestar takes a part with no filename for text, and generated clients send a file so by default.
+            if body.count(b"--" + self.content_type[1]["boundary"].encode()) == 2:
+                return error.object
+            raise InvalidRequest(
+                "The form must hold only the file: any other field goes in the query.", "file"
+            ) from None
+        except (ClientException, ValueError, LookupError):
+            detail = f"The body must be a multipart form of at most {MAX_FORM_PARTS} parts, as its Content-Type says."
+            raise ServiceError("malformed_request", detail) from None
+        files = [part for part in parts if isinstance(part[1], UploadFile)] or parts
+        if len(files) != 1:
+            raise InvalidRequest(f"The form must hold one file, not {len(files)}.", "file")
+        if len(parts) > 1:
+            name = min(name for name, value in parts if isinstance(value, str))[:64]
+            raise InvalidRequest(f"The form must hold only the file: {quoted(name)} would go in the query.", name)
+        file = files[0][1]
+        return await file.read() if isinstance(file, UploadFile) else file.encode()
 
 
 def provide_params(request: ApiRequest) -> Any:
     return request.params()
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise ServiceError("too_large", f"The body must be at most 4 MiB ({MAX_BODY_BYTES:,} bytes).")
-
-
-def _file_in(body: bytes, media_type: str, options: dict[str, str]) -> bytes:
-    if media_type == "multipart/form-data" and _FORM_LINE.search(body):  # some clients call a bare file a form
-        body = _file_in_form(body, options.get("boundary", ""))
-    if not body:
-        raise ServiceError("unreadable_board", "The file is empty: send it as the body, with --data-binary.", "board")
-    return body
-
-
-def _file_in_form(body: bytes, boundary: str) -> bytes:
-    parser = multipart.MultipartParser(
-        io.BytesIO(body), boundary, part_limit=_FORM_PARTS, spool_limit=MAX_BODY_BYTES, memory_limit=MAX_BODY_BYTES
-    )
-    try:
-        parts = parser.parts()
-    except (ValueError, LookupError):
-        detail = f"The body must be a multipart form of at most {_FORM_PARTS} parts, as its Content-Type says."
-        raise ServiceError("malformed_request", detail) from None
-    files = [part for part in parts if part.filename is not None] or parts
-    if len(files) != 1:
-        raise InvalidRequest(f"The form must hold one file, not {len(files)}.", "file")
-    if len(parts) > 1:
-        name = next(part.name for part in parts if part not in files)[:64]
-        raise InvalidRequest(f"The form must hold only the file: {quoted(name)} would go in the query.", name)
-    return files[0].raw

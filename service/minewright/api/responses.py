@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 from litestar import Response
 from litestar.exceptions import ClientException, MethodNotAllowedException, NotFoundException
+from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from litestar.response.base import ASGIResponse
 from litestar.response.streaming import ASGIStreamingResponse
 from litestar.types import ASGIApp, Receive, Scope, Send
@@ -20,6 +21,7 @@ from minewright.errors import ServiceError, problem_for
 from minewright.jobs.bodies import LargeBody
 from minewright.jobs.runner import Source
 from minewright.logs import log
+from minewright.schemas.common import MAX_BODY_BYTES
 
 T = TypeVar("T")
 
@@ -122,6 +124,8 @@ def problem_response(request: Any, error: Exception) -> Response[bytes]:
         methods |= {"HEAD"} if "GET" in methods else set()
         headers["allow"] = ", ".join(method for method in _METHODS if method in methods)
         error = ServiceError("method_not_allowed", f"This route takes {headers['allow']}, not {request.method}.")
+    elif isinstance(error, RequestEntityTooLarge):
+        error = ServiceError("too_large", f"The body must be at most 4 MiB ({MAX_BODY_BYTES:,} bytes).")
     elif isinstance(error, ClientException):
         error = ServiceError("malformed_request", f"{error.detail}.")
     elif not isinstance(error, MinewrightError):

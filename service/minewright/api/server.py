@@ -32,14 +32,14 @@ def serve(settings: Settings, served: ServedDays, listener: socket.socket, job_f
             await super().shutdown(sockets)
 
     config = uvicorn.Config(
-        RequestMiddleware(app),
+        RequestMiddleware(app, settings.trusted_proxies),
         lifespan="on",
         http=BoundedConnection,
         ws="none",
         log_config=None,
         access_log=False,
         server_header=False,
-        proxy_headers=False,
+        proxy_headers=False,  # RequestMiddleware applies them, once it has seen the proxy's own address
         timeout_keep_alive=IDLE_SECONDS,
         timeout_graceful_shutdown=MAX_WAIT_SECONDS + 5,
     )
