@@ -24,7 +24,9 @@ from tests.servers.stack import Process, Stack
 
 MAX_MEGABYTES = 300
 LEAST_OF_RELEASE = 0.9  # below this, a slower rate is more than noise
+LONE_SPEED_UP = 1.25
 _WINDOW_SECONDS = 10
+_PAUSE_MS = 10  # of a lone player, on average
 
 _EXPERT = {"difficulty": "expert", **ANY_CLICK}
 PLAIN = Case("plain Expert, full analysis", "/v1/boards", dict(_EXPERT))
@@ -57,17 +59,51 @@ def compare_with_release(seconds: int, rounds: int) -> bool:
         if not (released := check_out(LAST_RELEASE, Path(folder))):
             print(f"NOT COMPARED with {LAST_RELEASE}: that needs git, and a clone whose history has it.")
             return True
-        for label, with_redis in (("through a worker", True), ("with no Redis", False)):
+        for label, with_redis, least in (("through a worker", True, 1), ("with no Redis", False, LEAST_OF_RELEASE)):
             with Stack() as ours, Stack(environment=released) as peer:
-                urls = [start(stack, with_redis)["api"].url for stack in (ours, peer)]
-                rates = [[run_wrk(url, NO_GUESS, seconds).rate for url in urls] for _ in range(rounds)]
-            ratio = statistics.median(now / before for now, before in rates)
-            now, before = (statistics.median(each) for each in zip(*rates, strict=True))
-            what = f"{NO_GUESS.name} {label}, {now:,.0f}/s to {before:,.0f}/s"
-            met &= check(
-                what, f"{ratio:.2f}×", f"at least {LEAST_OF_RELEASE}× {LAST_RELEASE}", ratio >= LEAST_OF_RELEASE
-            )
+                servers = [(stack, start(stack, with_redis)["api"].url) for stack in (ours, peer)]
+                for _, url in servers:
+                    run_wrk(url, NO_GUESS, 1)  # a release may load its kernels on first use
+                rates = [[run_wrk(url, NO_GUESS, seconds).rate for _, url in servers] for _ in range(rounds)]
+                now, before = medians(rates)
+                what = f"{NO_GUESS.name} {label}, {now:,.0f}/s to {before:,.0f}/s"
+                met &= check_ratio(what, [now / before for now, before in rates], least)
+                if with_redis:
+                    met &= compare_lone_boards(servers, seconds, rounds)
     return met
+
+
+def compare_lone_boards(servers: list[tuple[Stack, str]], seconds: int, rounds: int) -> bool:
+    """One player, who pauses between boards, so that each has a job to itself."""
+    waits = [[run_wrk(url, NO_GUESS, seconds, 1, _PAUSE_MS).p50 for _, url in servers] for _ in range(rounds)]
+    now, before = medians(waits)
+    what = f"a lone {NO_GUESS.name}, p50 {now:.2f} ms to {before:.2f} ms"
+    met = check_ratio(what, [before / now for now, before in waits], LONE_SPEED_UP)
+    now, before = (commands_for_a_board(*server) for server in servers)
+    met &= check("its Redis commands", f"{now:.0f}", f"under {LAST_RELEASE}'s {before:.0f}", now < before)
+    for _, url in servers:
+        with httpx.Client(base_url=url, trust_env=False) as api:
+            met &= came_from_the_worker(api)
+    return met
+
+
+def commands_for_a_board(stack: Stack, url: str, boards: int = 100) -> float:
+    """The heartbeats of that time are counted too."""
+    before = stack.redis.info("stats")["total_commands_processed"]
+    with httpx.Client(base_url=url, trust_env=False) as api:
+        for _ in range(boards):
+            api.post(NO_GUESS.path, json={"difficulty": "expert", "no_guess": True}).raise_for_status()
+            time.sleep(_PAUSE_MS / 1000)
+    return (stack.redis.info("stats")["total_commands_processed"] - before) / boards
+
+
+def medians(rounds: list[list[float]]) -> list[float]:
+    return [statistics.median(each) for each in zip(*rounds, strict=True)]
+
+
+def check_ratio(what: str, ratios: list[float], least: float) -> bool:
+    ratio = statistics.median(ratios)
+    return check(what, f"{ratio:.2f}×", f"at least {least}× {LAST_RELEASE}", ratio >= least)
 
 
 def compare_rates(url: str, seconds: int, rounds: int) -> bool:
@@ -98,12 +134,12 @@ def stay_steady(url: str, seconds: int) -> bool:
 
 
 def serve_a_lone_player(api: httpx.Client, url: str) -> bool:
-    alone = run_wrk(url, NO_GUESS, 3, connections=1, pause_ms=10)
+    alone = run_wrk(url, NO_GUESS, 3, connections=1, pause_ms=_PAUSE_MS)
     met = check(
         f"a lone {NO_GUESS.name}, p50 (p99 {alone.p99:.1f} ms)", f"{alone.p50:.1f} ms", "within 10 ms", alone.p50 <= 10
     )
     jobs = [api.post(path, json=body, headers={"Prefer": "respond-async"}) for path, body in [*LONG_JOBS.items()] * 4]
-    beside = run_wrk(url, NO_GUESS, 5, connections=1, pause_ms=10)
+    beside = run_wrk(url, NO_GUESS, 5, connections=1, pause_ms=_PAUSE_MS)
     for job in jobs:
         if api.get(job.headers["location"]).json()["status"] != "running":
             sys.exit("A long job ended before the measurement did.")
