@@ -17,6 +17,8 @@ PREFIX = "MINEWRIGHT_"
 _READ_ELSEWHERE = ("cache_dir",)
 # What Kubernetes sets for each Service whose name begins with minewright.
 _SERVICE_LINK = re.compile(r"_(SERVICE_HOST|SERVICE_PORT\w*|PORT|PORT_\d+_(TCP|UDP)\w*)$")
+# If a variable with such a word were ignored, the server would be open, or keep its data in the wrong place.
+_VITAL = {"key": "api_keys", "secret": "daily_secret", "redis": "redis_url", "state": "state_dir"}
 SAFE_LENGTH = 16  # of a key or a secret
 _ORIGIN = re.compile(r"\*|null|[a-z][a-z0-9+.-]*://[a-z0-9._:\[\]-]+")
 
@@ -120,10 +122,11 @@ def read_settings(environment: Mapping[str, str], **flags: object) -> Settings:
     }
     given |= {name: value for name, value in flags.items() if value is not None}
     kinds = Settings.__annotations__
-    for name in given.keys() - set(_NAMES):
-        # Other programs add variables with this prefix, so only a near miss is taken for a slip.
-        if near := difflib.get_close_matches(name, _NAMES, 1, 0.85):
-            raise _wrong(name, f"is not a setting: did you mean {PREFIX}{near[0].upper()}?")
+    for variable, value in environment.items():
+        if value and (meant := _slip_for(variable)):
+            raise InvalidRequest(
+                f"{variable} is not a setting: did you mean {PREFIX}{meant.upper()}? If not, unset it."
+            )
     settings = Settings(**{name: _convert(name, given[name]) for name in kinds if name in given})
     _check(settings)
     return settings
@@ -132,13 +135,24 @@ def read_settings(environment: Mapping[str, str], **flags: object) -> Settings:
 def doubts(environment: Mapping[str, str]) -> list[str]:
     """Warnings about variables that are no settings. None gives a value away."""
     found = []
-    for variable in sorted(environment):
+    for variable in sorted(filter(environment.get, environment)):
         name = variable.removeprefix(PREFIX).lower()
         if variable.startswith(PREFIX) and name not in _NAMES and not _SERVICE_LINK.search(variable):
             near = difflib.get_close_matches(name, _NAMES, 1)
             advice = f": did you mean {PREFIX}{near[0].upper()}?" if near else "."
             found.append(f"{variable} is not a setting, and is ignored{advice}")
     return found
+
+
+def _slip_for(variable: str) -> str | None:
+    """The setting that a variable was meant to be. Other programs use the prefix too, so not every name is a slip."""
+    first, _, name = variable.lower().partition("_")
+    if not difflib.get_close_matches(first, ["minewright"], 1, 0.7) or _SERVICE_LINK.search(variable):
+        return None
+    if name in _NAMES:
+        return None if variable.startswith(PREFIX) else name
+    near = difflib.get_close_matches(name, _NAMES, 1, 0.85)
+    return next(iter(near + [setting for word, setting in _VITAL.items() if word in name]), None)
 
 
 def _convert(name: str, value: object) -> Any:

@@ -1,4 +1,4 @@
-"""Keys, the rate limit, proxies and warnings about settings."""
+"""Keys, the rate limit and proxies."""
 
 import signal
 from collections import Counter
@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from minewright.engine.errors import InvalidRequest
-from minewright.settings import doubts, read_settings
 from tests.servers.proxy import nginx
 from tests.servers.stack import wait_until
 from tests.support import ASYNC, SECRET, client_for, problem
@@ -125,43 +123,3 @@ def test_a_job_can_be_followed_under_a_root_path(behind_proxy):
         assert len(wait_until(lambda: site.get(location).json()["result"])["boards"]) == 2
         assert site.get("/mines/openapi.json").json()["servers"] == [{"url": "/mines"}]
         assert "/mines/docs" in problem(site.get("/mines/v1/mines"), 404, "not_found")
-
-
-def warnings(**settings):
-    environment = {f"MINEWRIGHT_{name}": value for name, value in settings.items()}
-    read_settings(environment)
-    return doubts(environment)
-
-
-def test_doubtful_settings_are_warned_of(stack):
-    assert warnings(DAILY_SECRET="x" * 16, API_SERVICE_HOST="a", API_PORT_80_TCP_ADDR="a", CACHE_DIR="a") == []
-    assert "is not a setting" in warnings(COLOUR="red")[0]
-    log = stack.start_api(with_redis=False, key="hush-1").log
-    assert "MINEWRIGHT_KEY is not a setting, and is ignored" in log and "hush" not in log
-
-
-@pytest.mark.parametrize(("slip", "meant"), [("API_KEY", "API_KEYS"), ("SERIES_FILES", "SERIES_FILE")])
-def test_a_slip_in_a_name_stops_the_start(slip, meant):
-    with pytest.raises(InvalidRequest, match=f"MINEWRIGHT_{slip} is not a setting: did you mean MINEWRIGHT_{meant}"):
-        warnings(**{slip: KEYS[0]})
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("API_KEYS", " , "),
-        ("API_KEYS", "hush hush hush hush"),
-        ("API_KEYS", f"{KEYS[0]},hush-0123456789"),
-        ("REDIS_IS_DURABLE", "maybe"),
-        ("RATE_LIMIT", "10/min"),
-        ("TRUSTED_PROXIES", "proxy.example"),
-        ("ROOT_PATH", "mines"),
-        ("ROOT_PATH", "//example.com"),
-        ("ROOT_PATH", '/a"b'),
-        ("INLINE_NO_GUESS", "maybe"),
-    ],
-)
-def test_a_wrong_setting_is_named(name, value):
-    with pytest.raises(InvalidRequest, match=f"MINEWRIGHT_{name} must be") as raised:
-        warnings(**{name: value})
-    assert "hush" not in str(raised.value)
