@@ -217,6 +217,8 @@ def mistakes():
         told = f"'no_guess'.*date must be a day written YYYY-MM-DD, not '{spelling.strip(chr(34))}'"
         yield f"[[no_guess.days]]\ndate = {spelling}\nredeal = 1", told
     yield "[a]\nstart = 2027-02-14T10:00:00", "'a': start must be a day"
+    yield "[a]\nstart =\xa02027-02-14", r"'a', the line is 'start =\\xa02027"
+    yield f"{day}redeal = 1\ndate = 2027-02-15\n", "'no_guess', the line is 'date = 2027-02-15'"
     yield "[a]\nstart = 2019-12-31", "'a': start must be 2020-01-01 or later"
     yield f"[a]\nstart = 2027-03-01\n{change}lives = 2", "'a'.*2027-02-14 is before the series' first day"
     yield f"[a]\nlives = 1\n{change}lives = 2\n{change}lives = 3", "'a'.*2027-02-14.*two entries"

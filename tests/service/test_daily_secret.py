@@ -108,6 +108,8 @@ def test_a_file_that_cannot_be_used_says_what_to_do(owner):
         file.write_text(text)
         refusal = owner.refusal(daily_secret="", daily_secret_file=str(file))
         assert "MINEWRIGHT_DAILY_SECRET_FILE" in refusal and told in refusal and "hush" not in refusal
+    file.write_text(f"{SECRET} in a café", "cp1252")
+    assert "not UTF-8" in owner.refusal(daily_secret="", daily_secret_file=str(file))
     assert "cannot be read" in owner.refusal(daily_secret="", daily_secret_file=str(owner.folder))
     assert "cannot be made" in owner.refusal(daily_secret="", daily_secret_file=str(file / "secret"))
 

@@ -1,5 +1,6 @@
 """The file that holds the daily secret: a line of the operator's own, or one that was made here."""
 
+import json
 import os
 import re
 import secrets
@@ -13,7 +14,6 @@ import msgspec
 from msgspec import Meta, Struct
 
 from minewright.engine.errors import InvalidRequest
-from minewright.formats.lines import decode
 
 
 class MadeSecret(Struct, frozen=True):
@@ -40,7 +40,11 @@ def make_secret(now: float, today_is_in_use: bool) -> MadeSecret:
 def read_secret(file: Path) -> str | MadeSecret | None:
     """None if there is no such file."""
     try:
-        text = (decode(file.read_bytes()) or "").strip()
+        content = file.read_bytes()
+        # By fixed rules: a guess at the encoding could change with a library, and the boards with it.
+        text = content.decode(json.detect_encoding(content)).strip()
+    except UnicodeError:
+        raise _wrong(file, "is not UTF-8 text: save it as that.") from None
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

@@ -23,6 +23,7 @@ from minewright.settings import Settings
 Table = dict[str, Any]
 
 _MAX_REDEAL = 1_000_000
+_SHOWN = 120  # characters of a wrong line
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _HEADING = re.compile(r"^\s*\[+\s*[\"']?([\w-]+)", re.MULTILINE)
 _KINDS: dict[str, tuple[type, str]] = {
@@ -67,20 +68,21 @@ def _read_file(path: str) -> Table:
     try:
         return tomllib.loads(content)
     except tomllib.TOMLDecodeError as error:
-        raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE is not TOML: {error}.{_wrong_date(content, error)}") from None
+        raise InvalidRequest(f"MINEWRIGHT_SERIES_FILE is not TOML: {error}. {_wrong_line(content, error)}") from None
 
 
-def _wrong_date(content: str, error: tomllib.TOMLDecodeError) -> str:
-    """TOML itself refuses `date = 14/02/2027`, in words that do not say why."""
+def _wrong_line(content: str, error: tomllib.TOMLDecodeError) -> str:
+    """TOML itself refuses `date = 14/02/2027`, or a space that only looks like one, in words that do not say why."""
     place = re.search(r"at line (\d+)", str(error))
-    *above, line = content.split("\n")[: int(place[1]) if place else None]
-    given, series = re.search(r"\b(date|start)\s*=\s*([^#,}]*)", line), _HEADING.findall("\n".join(above))
-    try:
-        if given and series:
-            parse_date(given[2].strip(" \t\"'"), given[1])
-    except InvalidRequest as wrong:
-        return f" In the series {quoted(series[-1])}, {wrong.detail}"
-    return ""
+    *above, line = content.rstrip().split("\n")[: int(place[1]) if place else None]
+    series = _HEADING.findall("\n".join([*above, line]))
+    cause = f"the line is {line.strip(' ')[:_SHOWN]!r}."
+    if given := re.search(r"\b(date|start)\s*=\s*([^#,}]*)", line):
+        try:
+            parse_date(given[2].strip().strip("\"'"), given[1])
+        except InvalidRequest as wrong:
+            cause = wrong.detail
+    return f"In the series {quoted(series[-1])}, {cause}" if series else cause[0].upper() + cause[1:]
 
 
 def _read_series(name: str, table: Table, zone: ZoneInfo) -> Series:
