@@ -15,11 +15,11 @@ from tests.servers.stack import free_port, wait_until
 from tests.support import examples, skip_unless_required
 
 CONFIGURATION = """
-daemon off; master_process off; pid nginx.pid; events {}
+daemon off; master_process off; pid nginx.pid; events { worker_connections 1024; }
 http {
     access_log off; client_body_temp_path body; proxy_temp_path proxy;
     fastcgi_temp_path unused; uwsgi_temp_path unused; scgi_temp_path unused;
-    server { listen 127.0.0.1:PORT; location / { return 404; } LOCATION }
+    server { listen 127.0.0.1:PORT TLS; location / { return 404; } LOCATION }
 }
 """
 
@@ -33,18 +33,21 @@ class Proxy:
 
 
 @contextmanager
-def nginx(upstream):
+def nginx(upstream, certificate=None):
+    """It speaks TLS if it is given a file with a certificate and its key."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not program:
         skip_unless_required("this needs nginx")
     (location,), port = examples("nginx"), free_port()
     location = location.replace("http://127.0.0.1:8000", upstream)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "nginx.conf").write_text(CONFIGURATION.replace("PORT", str(port)).replace("LOCATION", location))
+        tls = f"ssl; ssl_certificate {certificate}; ssl_certificate_key {certificate}" if certificate else ""
+        text = CONFIGURATION.replace("PORT TLS", f"{port} {tls}").replace("LOCATION", location)
+        Path(folder, "nginx.conf").write_text(text)
         process = subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
         try:
             wait_until(lambda: socket.create_connection(("127.0.0.1", port)), what="nginx").close()
-            yield Proxy(f"http://127.0.0.1:{port}")
+            yield Proxy(f"{'https' if certificate else 'http'}://127.0.0.1:{port}")
         finally:
             process.terminate()
             process.wait()
