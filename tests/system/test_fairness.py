@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from minewright.jobs.queues import SPARE
+from minewright.jobs.queues import SPARE, VERSION
 from minewright.jobs.redis_jobs import key_of
 from tests.servers.stack import Stack, wait_until
 from tests.service.jobs import ENDLESS, HOPELESS, at_once, send
@@ -186,6 +186,16 @@ def test_the_oldest_results_make_room(api, servers):
     # A result over the whole bound still reaches the request that waits for it.
     too_large = api.post("/v1/batches", json=LARGE_BATCH | {"count": 15}, headers={"Prefer": "wait=30"})
     assert len(too_large.json()["boards"]) == 15
+
+
+@pytest.mark.parametrize("servers", [True], indirect=True, ids=["worker"])
+def test_results_are_kept_again_after_redis_evicts_the_list_of_them(api, servers):
+    redis = servers[0].redis
+    redis.hset(f"minewright:{VERSION}:sizes", "total", RESULTS_MB * 2**20)
+    redis.delete(f"minewright:{VERSION}:ended")
+    jobs = [api.post("/v1/hints", json=HINT, headers=ASYNC) for _ in range(2)]
+    assert result_of(api, jobs[1]) == result_of(api, jobs[0])
+    assert [api.get(job.headers["location"]).status_code for job in jobs] == [200, 200]
 
 
 @pytest.mark.parametrize("servers", [True], indirect=True, ids=["worker"])

@@ -25,7 +25,8 @@ class RequestMiddleware:
     """It wraps the application, as the middleware that Litestar is given never sees a 404 or a 405."""
 
     def __init__(self, app: Api, trusted_proxies: str) -> None:
-        self.app = ProxyHeadersMiddleware(app, trusted_networks(trusted_proxies))  # type: ignore[arg-type]
+        self._proxies = ProxyHeadersMiddleware(app, trusted_networks(trusted_proxies))  # type: ignore[arg-type]
+        self.app = self._proxies if trusted_proxies else app
         self._warned = False
         assert app.cors_config is not None
         self._defaults = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
@@ -69,7 +70,7 @@ class RequestMiddleware:
             asyncio.get_running_loop().call_soon(_record, inner, method, status, source, time.perf_counter() - start)
 
     def _check_proxy(self, peer: str) -> None:
-        if peer not in self.app.trusted_hosts:
+        if peer not in self._proxies.trusted_hosts:
             self._warned = True
             advice = "If it is your proxy, add it to MINEWRIGHT_TRUSTED_PROXIES, or all its visitors share one limit."
             log.warning("%s forwarded a request, but is not a trusted proxy. %s", peer, advice)
