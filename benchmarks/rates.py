@@ -32,13 +32,14 @@ _EXPERT = {"difficulty": "expert", **ANY_CLICK}
 PLAIN = Case("plain Expert, full analysis", "/v1/boards", dict(_EXPERT))
 NO_GUESS = Case("no-guess Expert", "/v1/boards", {**_EXPERT, "no_guess": True})
 SEEDED = Case("no-guess Expert, seeded", "/v1/boards", {**_EXPERT, "no_guess": True, **ANY_SEED})
+DAILY = Case("cached daily", "/v1/daily")
 CASES = [
     Case("/healthz", "/healthz"),
     PLAIN,
     NO_GUESS,
     SEEDED,
     Case("evil needing exact", "/v1/boards", {"difficulty": "evil", "min_logic": "exact", **ANY_CLICK}),
-    Case("cached daily", "/v1/daily"),
+    DAILY,
     Case("hint", "/v1/hints", {"view": ["?????", "11211", "00000"], "mines": 2}),
 ]
 LONG_JOBS = {
@@ -59,18 +60,23 @@ def compare_with_release(seconds: int, rounds: int) -> bool:
         if not (released := check_out(LAST_RELEASE, Path(folder))):
             print(f"NOT COMPARED with {LAST_RELEASE}: that needs git, and a clone whose history has it.")
             return True
-        for label, with_redis, least in (("through a worker", True, 1), ("with no Redis", False, LEAST_OF_RELEASE)):
+        for label, with_redis in (("through a worker", True), ("with no Redis", False)):
             with Stack() as ours, Stack(environment=released) as peer:
                 servers = [(stack, start(stack, with_redis)["api"].url) for stack in (ours, peer)]
-                for _, url in servers:
-                    run_wrk(url, NO_GUESS, 1)  # a release may load its kernels on first use
-                rates = [[run_wrk(url, NO_GUESS, seconds).rate for _, url in servers] for _ in range(rounds)]
-                now, before = medians(rates)
-                what = f"{NO_GUESS.name} {label}, {now:,.0f}/s to {before:,.0f}/s"
-                met &= check_ratio(what, [now / before for now, before in rates], least)
+                case, least = NO_GUESS._replace(name=f"{NO_GUESS.name} {label}"), 1 if with_redis else LEAST_OF_RELEASE
+                met &= compare_case(servers, case, least, seconds, rounds)
                 if with_redis:
                     met &= compare_lone_boards(servers, seconds, rounds)
+                    met &= compare_case(servers, DAILY, LEAST_OF_RELEASE, seconds, rounds)
     return met
+
+
+def compare_case(servers: list[tuple[Stack, str]], case: Case, least: float, seconds: int, rounds: int) -> bool:
+    for _, url in servers:
+        run_wrk(url, case, 1)  # a release may load its kernels on first use
+    rates = [[run_wrk(url, case, seconds).rate for _, url in servers] for _ in range(rounds)]
+    now, before = medians(rates)
+    return check_ratio(f"{case.name}, {now:,.0f}/s to {before:,.0f}/s", [now / before for now, before in rates], least)
 
 
 def compare_lone_boards(servers: list[tuple[Stack, str]], seconds: int, rounds: int) -> bool:
