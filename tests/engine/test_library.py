@@ -29,6 +29,17 @@ def test_numpy_numbers_count_as_pythons():
         minewright.generate(width=np.float64(9.5), height=9, mines=1)
 
 
+@pytest.mark.parametrize("shape", [None, {"tiling": "hex", "mask": ["-####", "#####", "####-"]}])
+def test_a_board_is_an_array_of_its_mines(shape):
+    board = minewright.generate(width=5, height=3, mines=4, shape=shape, seed=1)
+    mines = np.asarray(board)
+    assert mines.dtype == bool and mines.tolist() == [[cell == "*" for cell in row] for row in board.grid]
+    assert np.asarray(board, np.float32).dtype == np.float32 and np.array([board, board]).shape == (2, 3, 5)
+    assert shape or minewright.analyze(mines, board.first_click) == minewright.analyze(board)
+    mines[:] = False
+    assert board.mines == 4 and not np.asarray(board, copy=False).flags.writeable
+
+
 @pytest.mark.parametrize("terms", [{}, {"no_guess": True}, {"min_stalls": {"overlap": 1}, "first_click": (0, 0)}])
 def test_a_spec_makes_its_board_again(terms):
     board = minewright.generate("intermediate", **terms)

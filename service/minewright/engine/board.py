@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import compress
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
+import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
+from numpy.typing import DTypeLike, NDArray
 
 from minewright.engine import board_id
 from minewright.engine.cell import Cell, CellLike, all_cells
@@ -66,6 +68,11 @@ class Board(Struct, frozen=True, gc=False):
             force_setattr(self, "shape", resolve_shape(self.shape, self.width, self.height))
         if self.shape is not None and self.shape.mask and (hole := self.geometry.mine_in_a_hole(self.layout)):
             raise UnreadableBoard(f"The mine at {hole} is in a hole of the mask.", "board")
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """`numpy.asarray(board)` is True at each mine, in height × width. With `copy=False` it is read-only."""
+        mines = np.frombuffer(self.layout, np.bool_).reshape(self.height, self.width)
+        return np.array(mines, dtype, copy=copy is not False)
 
     def __repr__(self) -> str:
         return f"<Board {self.width}×{self.height}/{self.mines} {self.id}>"
