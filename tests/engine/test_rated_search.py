@@ -128,6 +128,22 @@ def test_a_rating_out_of_reach_is_refused_with_the_best_reached():
     assert refusal.value.field == "min_stalls"
 
 
+def test_a_rating_that_a_size_skips_is_refused_with_the_nearest_on_both_sides():
+    terms = size(4, 4, 3) | {"shape": {"tiling": "hex"}, "seed": 1}
+    with pytest.raises(minewright.SearchExhausted, match="nearest ratings found were 0 and 3") as refusal:
+        minewright.generate(**terms, min_rating=1, max_rating=2)
+    for rating in (0, 3):
+        assert minewright.analyze(minewright.generate(**terms, **exactly(rating))).rating == rating
+
+    spec, state = resolve(**terms, min_rating=1, max_rating=2), search.Search()
+    with pytest.raises(minewright.SearchExhausted) as in_slices:
+        while search.advance(spec, state, 9000) is None:
+            state = msgspec.json.decode(msgspec.json.encode(state), type=search.Search)
+    assert in_slices.value.detail == refusal.value.detail
+    with pytest.raises(minewright.SearchExhausted, match="best reached was rating"):
+        minewright.generate(**terms, **exactly(50))
+
+
 @pytest.mark.parametrize("change", [{"min_rating": 10}, {"max_rating": 8}, {"min_stalls": MinStalls(chain=2)}])
 def test_the_last_check_knows_each_term(change):
     board = minewright.generate("beginner", **exactly(9), min_stalls={"chain": 1}, seed=1)

@@ -68,6 +68,17 @@ def exhausted(
     )
 
 
+def between(spec: Spec, below: int, above: int) -> SearchExhausted:
+    """The refusal where boards were found on both sides of the spec's ratings."""
+    asked = str(spec.min_rating) + ("" if spec.min_rating == spec.max_rating else f" to {spec.max_rating}")
+    return SearchExhausted(
+        f"No {spec.width}×{spec.height} board with {spec.mines} mines was found with a rating of {asked}. "
+        f"The nearest ratings found were {below} and {above}: "
+        f"lower min_rating to {below}, or raise max_rating to {above}.",
+        "min_rating",
+    )
+
+
 def _missed_terms(spec: Spec, closest: Closest | None) -> dict[str, str | Literal[False]]:
     """The remedy for each term of a rating that the closest board fell short of."""
     if closest is None:

@@ -7,7 +7,7 @@ machine. Every figure here is fixed by the seeds that users hold.
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from minewright.engine.making.doubt import Closest, Doubt
 from minewright.engine.making.kernels.mix import MOVES_PER_ROUND, mix
@@ -42,6 +42,21 @@ class Search(Struct):
     repairs_failed: bool = False  # so `auto` deals to the end
     doubt: Doubt | None = None
     closest: Closest | None = None  # to a rated spec
+    sides: "tuple[Side, ...]" = ()  # once the search has failed: below the spec's ratings, then above
+
+
+class Side(Struct):
+    """A look for the nearest rating on one side of those that a search failed to reach."""
+
+    lowest: int  # of the ratings that would be nearer than any found
+    highest: int
+    steps_left: int
+    nearest: int | None = None
+    search: Search = field(default_factory=Search)
+
+    @property
+    def is_open(self) -> bool:
+        return self.lowest <= self.highest and self.search.steps < self.steps_left
 
 
 Stage: TypeAlias = Callable[[Workspace, Spec, int, Search, int], None]
