@@ -2,7 +2,9 @@
 
 import json
 import re
+from pathlib import Path
 
+import matplotlib
 import pytest
 from click.testing import CliRunner
 from pypdf import PdfReader
@@ -73,11 +75,51 @@ def test_a_booklet_runs_from_easy_to_hard_with_solutions_at_the_back(tmp_path):
     ]
 
 
+def test_a_booklet_has_its_title_and_seed_and_can_keep_its_solutions_apart(tmp_path):
+    def pages(name):
+        return [page.extract_text() for page in PdfReader(tmp_path / name).pages]
+
+    title, files = (
+        "Zoë's <b>{class}</b> (4B)",
+        ["--pdf", tmp_path / "book.pdf", "--solutions-pdf", tmp_path / "key.pdf"],
+    )
+    done = CliRunner().invoke(cli, ["puzzle", "--count", "7", "--seed", "té Ж", "--title", title, *map(str, files)])
+    assert done.exit_code == 0, done.exception
+    assert [text.partition("\n")[0] for text in pages("book.pdf")] == [title, title]
+    assert [text.partition("\n")[0] for text in pages("key.pdf")] == [f"Solutions: {title}"]
+    assert all("Seed: té \\u0416" in text for text in pages("book.pdf") + pages("key.pdf"))
+    assert PdfReader(tmp_path / "book.pdf").metadata.title == title
+
+
+def test_a_title_in_another_script_takes_a_font(tmp_path):
+    made, font = minewright.puzzle(seed=1), Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    (tmp_path / "book.pdf").write_bytes(booklet.write(booklet.plan(made.spec, "a4", "Сапёр", font), [made]))
+    assert PdfReader(tmp_path / "book.pdf").pages[0].extract_text().startswith("Сапёр")
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("--title Mines", "add --pdf"),
+        ("--pdf a.pdf --title Сапёр", "give --font"),
+        ("--pdf a.pdf --title " + "long" * 50, "does not fit"),
+        ("--pdf a.pdf --font empty.ttf", "not a TrueType font"),
+        ("--pdf a.pdf --solutions-pdf ./a.pdf", "another file"),
+        ("--pdf a.pdf --solutions-pdf missing/b.pdf", "no folder missing"),
+    ],
+)
+def test_a_booklet_that_would_go_wrong_is_not_begun(options, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.ttf").touch()
+    assert words in CliRunner().invoke(cli, f"puzzle {options}").exception.detail
+    assert not (tmp_path / "a.pdf").exists()
+
+
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 @pytest.mark.parametrize("shape", [{"tiling": "hex"}, {"tiling": "triangle", "wrap": "both"}])
 def test_every_number_of_a_booklet_is_on_the_paper_and_legible(shape, paper, size, tmp_path):
     made = minewright.puzzle(width=16, height=12, shape=shape, seed=1)
-    (tmp_path / "book.pdf").write_bytes(booklet.write([made] * 3, paper))
+    (tmp_path / "book.pdf").write_bytes(booklet.write(booklet.plan(made.spec, paper), [made] * 3))
     texts = []
     for page in PdfReader(tmp_path / "book.pdf").pages:
         assert (round(page.mediabox.width), round(page.mediabox.height)) == size
@@ -92,4 +134,4 @@ def test_every_number_of_a_booklet_is_on_the_paper_and_legible(shape, paper, siz
 )
 def test_what_cannot_be_printed_is_refused(terms):
     with pytest.raises(minewright.InvalidRequest):
-        booklet.check_fits(minewright.puzzle(**terms).spec, "a4")
+        booklet.plan(minewright.puzzle(**terms).spec, "a4")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from minewright.engine.puzzles.puzzle import Puzzle, PuzzleAnalysis
 
 _MAX_COUNT = 10_000
+_FILE = click.Path(dir_okay=False, path_type=Path)
 _DIFFICULTY = ("logic", "min_logic", "min_rating", "max_rating")
 
 
@@ -43,9 +44,10 @@ _DIFFICULTY = ("logic", "min_logic", "min_rating", "max_rating")
     help="text by default. json is what the API gives, one puzzle on each line.",
 )
 @click.option("--solution", is_flag=True, help="Show the solution in place of the clues, as text or svg.")
-@click.option(
-    "--pdf", type=click.Path(dir_okay=False, path_type=Path), help="Write a booklet to print, from easy to hard."
-)
+@click.option("--pdf", type=_FILE, help="Write a booklet to print, from easy to hard.")
+@click.option("--solutions-pdf", type=_FILE, help="Put the booklet's solutions in this file, and not at its back.")
+@click.option("--title", help="The heading of the booklet's pages.")
+@click.option("--font", type=_FILE, help="A TrueType file for the title, if it needs more than Western letters.")
 @click.option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4", help="For --pdf; a4 by default."
 )
@@ -55,11 +57,16 @@ def puzzle(
     output_format: str | None,
     solution: bool,
     pdf: Path | None,
+    solutions_pdf: Path | None,
+    title: str | None,
+    font: Path | None,
     paper: str,
     analyze: str | None,
     **fields: Any,
 ) -> None:
     """Make puzzles: some numbers are given, and logic alone finds the mines."""
+    if not pdf and (solutions_pdf or title or font):
+        raise InvalidRequest("--solutions-pdf, --title and --font are for a booklet: add --pdf FILE.")
     if analyze is not None:
         mines, shape = fields.pop("mines"), fields.pop("shape")
         if any(value is not None for value in (*fields.values(), count, pdf)) or output_format in ("svg", "puzzlink"):
@@ -70,7 +77,16 @@ def puzzle(
     _check_format(spec, count or 1, output_format, solution)
     if pdf:
         rising = all(fields[name] is None for name in _DIFFICULTY)
-        puzzles = _write_booklet(spec, count, rising, pdf, paper)
+        _check_booklet(pdf, solutions_pdf)
+        from minewright.formats import booklet
+
+        planned = booklet.plan(spec, paper, title, font)
+        puzzles = _make_in_order(spec, count, rising)
+        pdf.write_bytes(booklet.write(planned, puzzles, solutions=not solutions_pdf))
+        if solutions_pdf:
+            solutions_pdf.write_bytes(booklet.write(planned, puzzles, clues=False))
+        written = f"{pdf} and {solutions_pdf}" if solutions_pdf else pdf
+        click.echo(f"Wrote {written}, from the seed {spec.seed}.", err=True)
         _print(iter(puzzles if output_format else []), output_format, solution)
     else:
         _print(_make(spec, count), output_format, solution)
@@ -90,23 +106,26 @@ def _make(spec: PuzzleSpec, count: int | None, rising: bool = False) -> Iterator
     return map(find_puzzle, series_specs(spec, count, rising) if count else [spec])
 
 
-def _write_booklet(spec: PuzzleSpec, count: int | None, rising: bool, file: Path, paper: str) -> list["Puzzle"]:
+def _check_booklet(pdf: Path, solutions_pdf: Path | None) -> None:
     if not find_spec("reportlab"):
-        raise InvalidRequest("--pdf needs an extra package: pip install 'minewright[pdf]'.")
+        raise InvalidRequest("--pdf needs reportlab. In your clone of Minewright, run: pip install '.[pdf]'")
+    if solutions_pdf and solutions_pdf.resolve() == pdf.resolve():
+        raise InvalidRequest("--solutions-pdf must name another file than --pdf.")
+    for file in filter(None, (pdf, solutions_pdf)):
+        if not file.parent.is_dir():
+            raise InvalidRequest(f"{file} cannot be written, as there is no folder {file.parent}.")
+
+
+def _make_in_order(spec: PuzzleSpec, count: int | None, rising: bool) -> list["Puzzle"]:
     from minewright.cli.terminal import progress_bar
     from minewright.engine.puzzles.series import difficulty
-    from minewright.formats import booklet
 
-    booklet.check_fits(spec, paper)
     puzzles = []
     with progress_bar("Puzzles", count or 1) as report:
         for made in _make(spec, count, rising):
             puzzles.append(made)
             report(len(puzzles))
-    puzzles.sort(key=difficulty)
-    file.write_bytes(booklet.write(puzzles, paper))
-    click.echo(f"Wrote {file}, from the seed {spec.seed}.", err=True)
-    return puzzles
+    return sorted(puzzles, key=difficulty)
 
 
 def _print(puzzles: Iterator["Puzzle"], output_format: str | None, solution: bool) -> None:

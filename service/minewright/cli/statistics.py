@@ -80,4 +80,4 @@ def study(out: Path, boards: int, seed: str, threads: int | None) -> None:
         show_table(compare.HEADINGS, apart)
     click.echo(f"{compare.conclusion(figures)}\nWrote {', '.join(written)} in {out}.")
     if not any(name.endswith(".png") for name in written):
-        click.echo("Charts need matplotlib: install the plot extra.", err=True)
+        click.echo("Charts need matplotlib. In your clone of Minewright, run: pip install '.[plot]'", err=True)

@@ -1,15 +1,20 @@
 """Puzzles as a booklet to print, in black and white. This needs the extra `pdf`."""
 
+import struct
 from collections.abc import Sequence
 from io import BytesIO
+from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 from reportlab.lib.pagesizes import A4, LETTER
+from reportlab.pdfbase.pdfmetrics import registerFont, stringWidth
+from reportlab.pdfbase.ttfonts import TTFError, TTFont
 from reportlab.pdfgen.canvas import Canvas
 
-from minewright.engine.errors import InvalidRequest
+from minewright.engine.errors import InvalidRequest, quoted
 from minewright.engine.puzzles.puzzle import Puzzle
 from minewright.engine.puzzles.spec import PuzzleSpec
 from minewright.engine.shape import NUMBER_SYMBOLS, Shape
@@ -22,16 +27,18 @@ _TOUCHING = {
     "hex": "at a side: up to 6 cells",
     "triangle": "at a side or a corner: up to 12 cells",
 }
+_HELVETICA_LETTERS = set(filter(str.isprintable, bytes(range(256)).decode("cp1252", "ignore")))
 
 # Lengths are in points, of which an inch has 72.
 _MARGIN, _GAP, _CAPTION, _LINE = 42, 18, 15, 14
 _SMALLEST_CELL, _LARGEST_CELL = 7, 32
+_SMALLEST_TITLE, _TITLE_SIZE = 9, 16
 
 
 class _Part(NamedTuple):
     """The puzzles, or the solutions."""
 
-    title: str
+    heading: str  # with {} for the title
     rules: list[str]
     grids: tuple[tuple[int, int], ...]  # the columns and rows that a page may have
     good_cell: float  # a page holds fewer, to keep cells this large
@@ -44,27 +51,60 @@ class _Layout(NamedTuple):
 
 
 _PUZZLE_GRIDS = ((2, 3), (2, 2), (1, 3), (1, 2), (2, 1), (1, 1))
-_SOLUTIONS = _Part("Solutions", [], ((3, 4), (3, 3), (2, 4), *_PUZZLE_GRIDS), 11)
+_SOLUTIONS = _Part("Solutions: {}", [], ((3, 4), (3, 3), (2, 4), *_PUZZLE_GRIDS), 11)
 
 
-def check_fits(spec: PuzzleSpec, paper: str) -> None:
-    """Refuse what cannot be printed, before any puzzle is made."""
+class Booklet(NamedTuple):
+    """What all its pages share."""
+
+    paper: str
+    title: str
+    font: str  # of the title
+    seed: str  # as it is printed
+
+
+def plan(spec: PuzzleSpec, paper: str, title: str | None = None, font_file: Path | None = None) -> Booklet:
+    """Refuses what cannot be printed, before any puzzle is made."""
     blank = Drawing(["?" * spec.width] * spec.height, spec.shape)
     if _layout(blank, _puzzles_part(spec), paper).cell < _SMALLEST_CELL:
         detail = f"A puzzle of {spec.width} by {spec.height} would be too small to read on one page: use shorter sides."
         raise InvalidRequest(detail, "width" if spec.width > spec.height else "height")
+    title = " ".join(normalize("NFC", title or "").split()) or "Minesweeper puzzles"
+    font, letters = _load_font(font_file) if font_file else ("Helvetica-Bold", _HELVETICA_LETTERS)
+    if missing := [letter for letter in title if letter not in letters]:
+        detail = f"The title's font has no {quoted(missing[0])}: give --font a TrueType file that has it."
+        raise InvalidRequest(detail, "title")
+    if _size_to_fit(_SOLUTIONS.heading.format(title), font, _TITLE_SIZE, paper) < _SMALLEST_TITLE:
+        raise InvalidRequest("The title does not fit on one line: keep it to about 80 characters.", "title")
+    seed = "".join(letter if letter in _HELVETICA_LETTERS else ascii(letter)[1:-1] for letter in spec.seed)
+    return Booklet(paper, title, font, seed)
 
 
-def write(puzzles: Sequence[Puzzle], paper: str) -> bytes:
+def write(booklet: Booklet, puzzles: Sequence[Puzzle], *, clues: bool = True, solutions: bool = True) -> bytes:
     """The puzzles in the order given, then their solutions. All have one size and shape."""
+    parts = [_puzzles_part(puzzles[0].spec)] * clues + [_SOLUTIONS] * solutions
     file = BytesIO()
-    canvas = Canvas(file, pagesize=_PAPERS[paper], invariant=True, pageCompression=True)
-    canvas.setTitle("Minesweeper puzzles")
+    canvas = Canvas(file, pagesize=_PAPERS[booklet.paper], invariant=True, pageCompression=True)
+    canvas.setTitle(parts[0].heading.format(booklet.title))
     canvas.setAuthor("Minewright")
-    _write_part(canvas, _puzzles_part(puzzles[0].spec), puzzles, paper)
-    _write_part(canvas, _SOLUTIONS, puzzles, paper)
+    for part in parts:
+        _write_part(canvas, part, puzzles, booklet)
     canvas.save()
     return file.getvalue()
+
+
+def _load_font(file: Path) -> tuple[str, set[str]]:
+    """Its name, and the letters that it has."""
+    try:
+        font = TTFont(str(file), BytesIO(file.read_bytes()))
+    except (TTFError, struct.error):
+        raise InvalidRequest(f"{file} is not a TrueType font that a PDF may hold: give a .ttf file.", "font") from None
+    registerFont(font)
+    return font.fontName, set(map(chr, font.face.charToGlyph))
+
+
+def _size_to_fit(text: str, font: str, largest: float, paper: str) -> float:
+    return min(largest, (_PAPERS[paper][0] - 2 * _MARGIN) / stringWidth(text, font, 1))
 
 
 def _puzzles_part(spec: PuzzleSpec) -> _Part:
@@ -76,7 +116,7 @@ def _puzzles_part(spec: PuzzleSpec) -> _Part:
         f"A number counts the mines in the cells that touch it {_TOUCHING[shape.tiling]}.",
         f"There is one solution, and you never need to guess.{wrap}",
     ]
-    return _Part("Minesweeper puzzles", rules, _PUZZLE_GRIDS, 18)
+    return _Part("{}", rules, _PUZZLE_GRIDS, 18)
 
 
 def _room(part: _Part, paper: str) -> tuple[float, float]:
@@ -95,13 +135,14 @@ def _layout(drawing: Drawing, part: _Part, paper: str) -> _Layout:
     return _Layout(columns, rows, min(across, down, _LARGEST_CELL))
 
 
-def _write_part(canvas: Canvas, part: _Part, puzzles: Sequence[Puzzle], paper: str) -> None:
+def _write_part(canvas: Canvas, part: _Part, puzzles: Sequence[Puzzle], booklet: Booklet) -> None:
     drawings = [Drawing(each.solution if part is _SOLUTIONS else each.clues, each.shape) for each in puzzles]
-    columns, rows, cell = _layout(drawings[0], part, paper)
-    width, height = _room(part, paper)
+    columns, rows, cell = _layout(drawings[0], part, booklet.paper)
+    width, height = _room(part, booklet.paper)
     across, down = (width + _GAP) / columns, (height + _GAP) / rows
     for first in range(0, len(puzzles), columns * rows):
-        _write_heading(canvas, part, paper)
+        _write_heading(canvas, part, booklet)
+        _write_footer(canvas, booklet)
         for index in range(first, min(first + columns * rows, len(puzzles))):
             row, column = divmod(index - first, columns)
             drawn_width = drawings[index].width * cell
@@ -114,15 +155,19 @@ def _write_part(canvas: Canvas, part: _Part, puzzles: Sequence[Puzzle], paper: s
         canvas.showPage()
 
 
-def _write_heading(canvas: Canvas, part: _Part, paper: str) -> None:
-    width, height = _PAPERS[paper]
-    canvas.setFont("Helvetica-Bold", 16)
-    canvas.drawString(_MARGIN, height - _MARGIN - 10, part.title)
+def _write_heading(canvas: Canvas, part: _Part, booklet: Booklet) -> None:
+    (_, height), heading = _PAPERS[booklet.paper], part.heading.format(booklet.title)
+    canvas.setFont(booklet.font, _size_to_fit(heading, booklet.font, _TITLE_SIZE, booklet.paper))
+    canvas.drawString(_MARGIN, height - _MARGIN - 10, heading)
     canvas.setFont("Helvetica", 10.5)
     for line, rule in enumerate(part.rules, 2):
         canvas.drawString(_MARGIN, height - _MARGIN - line * _LINE, rule)
-    canvas.setFont("Helvetica", 9)
-    canvas.drawCentredString(width / 2, _MARGIN - 18, f"Page {canvas.getPageNumber()}")
+
+
+def _write_footer(canvas: Canvas, booklet: Booklet) -> None:
+    footer = f"Page {canvas.getPageNumber()}   ·   Seed: {booklet.seed}"
+    canvas.setFont("Helvetica", _size_to_fit(footer, "Helvetica", 9, booklet.paper))
+    canvas.drawCentredString(_PAPERS[booklet.paper][0] / 2, _MARGIN - 18, footer)
 
 
 def _write_caption(canvas: Canvas, number: int, puzzle: Puzzle | None) -> None:
