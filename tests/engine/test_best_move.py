@@ -206,9 +206,22 @@ def test_a_won_game_has_no_move_and_flags_change_none():
     assert move_for(["1F??", "??F?", "????"], 3) == move_for(["1???", "????", "????"], 3)
 
 
+def test_a_code_and_its_figures_say_what_the_text_does():
+    def why(rows, mines):
+        move = move_for(rows, mines)
+        return move.reason, move.wins, move.layouts, move.progress
+
+    assert why(["1??"], 1) == ("safe", None, None, None)
+    assert why(["11", "??"], 1) == ("closed", 1, 2, None)
+    assert why(["11", "??"], None) == ("no_total", None, None, None)
+    assert why(["1???", "????", "????"], 3) == ("endgame", 53, 84, None)
+    wide = move_for(["1" + "?" * 15] + ["?" * 16] * 15, 40)
+    assert wide.reason == "prospects" and f"a {100 * wide.progress:.3g}% chance" in wide.text
+
+
 def test_the_text_gives_the_figures():
     assert move_for(["11", "??"], 1).text == (
-        "Nothing is certainly safe. This cell is 50% safe, as safe as any. Nothing elsewhere can ever tell more about "
-        "its region, where perfect play from here wins 1 of the 2 layouts. So guess here now."
+        "Nothing is certainly safe. This cell is 50% safe, as safe as any. No other move can tell you more about "
+        "this region, so guess now. In this region, perfect play from here wins 1 of the 2 layouts."
     )
     assert "over 99.9% safe" in move_for(["?" * 100] * 100, 1).text

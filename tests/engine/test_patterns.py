@@ -136,3 +136,8 @@ def test_a_flag_does_not_prove_the_cell_that_it_is_on():
     with pytest.raises(minewright.InvalidRequest, match="row must be 0 to 0") as refusal:
         minewright.hint(["1F?"], 1, cell=(1, 1))
     assert refusal.value.field == "cell"
+
+
+def test_a_wall_beside_known_mines_spells_out_the_subtraction():
+    (step,) = minewright.hint(["?????", "K221S", "SSSSS"], 3, puzzle=True).steps
+    assert "touches: 2 minus 1 leaves 1. So this 2-2-1 works as a 1-2-1." in step.text

@@ -105,13 +105,16 @@ def test_the_lesson_of_a_lost_game_explains_its_last_move():
         last = found.moves[-1]
         seen[last.verdict] += 1
         if lesson.cell in lesson.mined:
+            assert lesson.reason == "certain_mine"
             assert last.verdict == "blunder" and lesson.cell in lesson.steps[-1].mined
             assert_steps_follow(lesson.view, 20, lesson, tuple(lesson.cell))
         elif last.verdict == "forced_guess":
             assert lesson.best_guess and lesson.best_move and not lesson.steps
             assert lesson.text.startswith("Nothing was certainly safe.")
+            lowest = lesson.probabilities[lesson.best_guess.row][lesson.best_guess.col]
+            assert lesson.reason == ("bad_luck" if last.risk <= lowest else "risky_guess")
         else:
-            assert lesson.steps[-1].safe
+            assert lesson.steps[-1].safe and lesson.reason == "needless_guess"
     assert seen.keys() == {"blunder", "needless_guess", "forced_guess"}
 
 
@@ -126,6 +129,7 @@ def test_a_chord_that_hits_a_doubtful_cell_is_blamed_on_its_flag():
     moves = moves_of(("reveal", 1, 0), ("reveal", 1, 1), ("flag", 0, 2), ("chord", 1, 1))
     lesson = review(["*..*", "...."], moves).lesson
     assert lesson.text == "The chord trusted a flag on a cell that was certainly safe."
+    assert lesson.reason == "wrong_flag"
     assert Cell(0, 2) in lesson.steps[-1].safe and lesson.probabilities[0][0] == 0.5
 
 
@@ -134,7 +138,7 @@ def test_games_with_little_in_them():
     assert (empty.moves, empty.luck, empty.lesson, empty.measures.correctness) == ([], 0, None, 0)
     found = review(WALL, moves_of(("flag", 2, 2), ("chord", 1, 1), ("reveal", 0, 0)), 2)
     assert [(move.verdict, move.risk) for move in found.moves] == [("flag", 0), ("wasted", 0), ("first", 0)]
-    assert "first reveal" in found.lesson.text
+    assert "first reveal" in found.lesson.text and found.lesson.reason == "first_reveal"
     assert msgspec.structs.astuple(found.measures) == (2 / 3, 0, None, None)
 
 

@@ -293,7 +293,9 @@ def _logic(no_guess: bool | None, logic: Logic | None, min_logic: Logic | None) 
 def _check_mines(spec: Spec) -> None:
     room = allowed_cells(spec)
     if type(spec.mines) is not int or not 0 <= spec.mines <= room:
-        reason = f" (the cells that safety {spec.safety} leaves on {spec.width}×{spec.height} from this click)"
+        spared = spared_cells(spec)
+        free = "the first click" if spared == 1 else f"the {spared} at and around the first click"
+        reason = f" (the board has {room + spared:,} cells, and {free} must be safe)"
         check_range("mines", spec.mines, 0, room, reason)
     if spec.mines in (0, room) and spec.min_logic not in (None, "single"):
         raise InvalidRequest(
@@ -317,7 +319,7 @@ def _check_window(spec: Spec) -> None:
     if spec.shape is None:
         most = max(1, min(most, 8 * spec.mines))
     if spec.min_bbbv is not None:
-        reason = f" (no such {spec.width}×{spec.height} board with {spec.mines} mines has a higher 3BV)"
+        reason = f" (a {spec.width}×{spec.height} board with {spec.mines} mines cannot have a higher 3BV)"
         check_range("min_bbbv", spec.min_bbbv, 0, most, reason)
     if spec.max_bbbv is not None:
         reason = " (at least min_bbbv)" if spec.min_bbbv else ""
@@ -350,10 +352,11 @@ def _check_rating(spec: Spec) -> None:
             detail = f"min_stalls.{kind} needs logic {_TIER_OF_STALL[kind]}, but logic is {spec.logic}."
             raise InvalidRequest(detail, f"min_stalls.{kind}")
     if spec.max_rating is not None:
+        points = sum(STALL_POINTS[kind] * count for kind, count in stalls.items())
         floors = {
             " (at least min_rating)": spec.min_rating or 0,
-            " (at least the points of min_stalls)": sum(STALL_POINTS[kind] * count for kind, count in stalls.items()),
-            " (at least the points of a stall at min_logic)": LOWEST_RATING[spec.min_logic or "single"],
+            " (a board that meets min_stalls never rates lower)": points,
+            " (a board that needs min_logic never rates lower)": LOWEST_RATING[spec.min_logic or "single"],
         }
         reason, floor = max(floors.items(), key=lambda each: each[1])
         check_range("max_rating", spec.max_rating, floor, max(floor, MAX_RATING), reason if floor else "")

@@ -142,5 +142,5 @@ def _check_rating(spec: PuzzleSpec) -> None:
         needs_chain = spec.min_logic == "exact" and not spec.total_known
         of_tier = STALL_POINTS["chain"] if needs_chain else LOWEST_RATING[spec.min_logic or "single"]
         floor = max(spec.min_rating or 0, of_tier)
-        reason = " (at least min_rating)" if floor > of_tier else " (at least the points of a stall at min_logic)"
+        reason = " (at least min_rating)" if floor > of_tier else " (a puzzle that needs min_logic never rates lower)"
         check_range("max_rating", spec.max_rating, floor, MAX_RATING, reason if floor else "")

@@ -1,6 +1,6 @@
 """The reveal that does most for winning, and why. docs/internals/best-move.md has the method and its win rates."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from msgspec import Meta, Struct
@@ -15,6 +15,8 @@ from minewright.engine.reasoning.strategy import STRONGEST, Strategy
 from minewright.engine.view import View
 from minewright.engine.workspace import workspace
 
+Reason: TypeAlias = Literal["safe", "safest", "endgame", "closed", "toss", "prospects", "no_total"]
+
 
 class BestMove(Struct, frozen=True):
     """The reveal that does most for winning the game. A later release may find a better one."""
@@ -26,11 +28,17 @@ class BestMove(Struct, frozen=True):
         Meta(description="The exact chance of winning with perfect play; null if too many layouts are left to search."),
     ]
     text: Annotated[str, Meta(description="Why, in a player's words.")]
+    reason: Annotated[Reason, Meta(description="A stable code for why, to write it in another language.")]
+    wins: Annotated[int | None, Meta(description="For `endgame` and `closed`: how many of `layouts` it wins.")]
+    layouts: Annotated[int | None, Meta(description="For `endgame` and `closed`: how many layouts were searched.")]
+    progress: Annotated[
+        float | None, Meta(description="For `prospects`: the chance that another cell is then certainly safe.")
+    ]
 
 
 class Choice(NamedTuple):
     cell: int  # row-major
-    reason: Literal["safe", "safest", "endgame", "closed", "toss", "prospects", "no total"]
+    reason: Reason
     wins: int = 0  # of so many layouts, where they were searched
     layouts: int = 0
     progress: float = 0.0  # the chance that another cell is then certainly safe
@@ -41,7 +49,7 @@ def best_move(view: View, mines: int | None, chances: Array) -> BestMove | None:
     safest = _safest(chances)
     if not chances[safest] < 1:
         return None
-    choice, searched = Choice(safest, "no total" if chances[safest] else "safe"), None
+    choice, searched = Choice(safest, "no_total" if chances[safest] else "safe"), None
     if mines is not None:
         choice = guess(view, mines, chances) if chances[safest] else choice
         searched = choice if choice.reason == "endgame" else None
@@ -51,7 +59,16 @@ def best_move(view: View, mines: int | None, chances: Array) -> BestMove | None:
     safety = round(1 - float(chances[choice.cell]), 12)
     text = _explain(choice, safety, round(1 - float(chances[safest]), 12))
     win_chance = searched.wins / searched.layouts if searched else None
-    return BestMove(Cell(*divmod(choice.cell, view.width)), safety, win_chance, text)
+    return BestMove(
+        Cell(*divmod(choice.cell, view.width)),
+        safety,
+        win_chance,
+        text,
+        choice.reason,
+        wins=choice.wins if choice.layouts else None,
+        layouts=choice.layouts or None,
+        progress=round(choice.progress, 12) if choice.reason == "prospects" else None,
+    )
 
 
 def guess(view: View, mines: int, chances: Array, strategy: Strategy = STRONGEST) -> Choice:
@@ -91,19 +108,19 @@ def _explain(choice: Choice, safety: float, best_safety: float) -> str:
     reasons = {
         "safest": "The position is too large to look further ahead.",
         "endgame": f"With every line of play tried, {searched} that are left, and no other cell wins more.",
-        "closed": f"Nothing elsewhere can ever tell more about its region, where {searched}. So guess here now.",
+        "closed": f"No other move can tell you more about this region, so guess now. In this region, {searched}.",
         "toss": "It is part of a 50/50 that no number could settle, so waiting gains nothing, and its number may help.",
         "prospects": _prospects(choice.progress),
-        "no total": "Without the mine total, that is all there is to go by.",
+        "no_total": "The total of mines is not known, so there is no way to look further ahead.",
     }
     return f"{opening}. {reasons[choice.reason]}"
 
 
 def _prospects(progress: float) -> str:
     if not progress:
-        return "Another guess is likely to follow, but this one leaves the best prospects for its risk."
-    how_often = "is sure to free" if progress > 1 - 1e-9 else f"has a {_percent(progress)} chance to free"
-    return f"Its number {how_often} another cell, and it leaves the best prospects for its risk."
+        return "You will probably have to guess again, but this cell has the best balance of risk and help."
+    how_often = "is sure" if progress > 1 - 1e-9 else f"has a {_percent(progress)} chance"
+    return f"Its number {how_often} to prove another cell safe. That is the best balance of risk and help."
 
 
 def _percent(share: float) -> str:

@@ -50,12 +50,12 @@ def weigh(view: View, mines: int | None, node_limit: int = MAX_NODES) -> Array:
         )
     if status == WRONG_TOTAL:
         raise ContradictoryPosition(
-            f"No layout with exactly {mines} mines fits these numbers: mines is the board's total, marked or not.",
+            f"No layout with exactly {mines} mines fits these numbers. Give the board's total, with the marked mines.",
             "mines",
         )
     raise TooComplex(
-        f"The undecided cells are linked in too many ways to count within {MAX_NODES:,} states: "
-        "settle more of the board, or send a smaller position.",
+        f"This position is too complex to count: it needs over {MAX_NODES:,} partial layouts. "
+        "Settle more of the board, or send a smaller position.",
         "view",
     )
 

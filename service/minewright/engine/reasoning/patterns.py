@@ -1,4 +1,4 @@
-"""The deductions that players know by name. Numbers count less their known mines, so reduced forms match too.
+"""The deductions that players know by name. Known mines are subtracted from each number first.
 
 They are pictures on a flat grid of squares, so other shapes have no names for them.
 """
@@ -11,16 +11,16 @@ from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.view import View
 
 PATTERNS: dict[PatternName, str] = {
-    "1-1": "Two 1s lie side by side, and every covered cell of one also touches the other. "
-    "They share their mine, so the other's remaining cells are safe.",
+    "1-1": "Two 1s lie side by side, and every covered cell of the first also touches the second. "
+    "So one mine serves both, and the second 1's other cells are safe.",
     "1-2": "A 1 lies beside a 2 that has one covered cell to itself. The cells that they share hold one mine at most, "
     "so that cell is a mine, and any cell that the 1 has to itself is safe.",
     "1-2-1": "A 1, a 2 and a 1 lie along a wall of covered cells. "
     "The mines are in front of the 1s, and every other cell that these numbers touch is safe.",
     "1-2-2-1": "A 1, two 2s and a 1 lie along a wall of covered cells. "
     "The mines are in front of the 2s, and every other cell that these numbers touch is safe.",
-    "hole": "A number sits in a gap in a wall, and the number facing the gap has its mine on one side of it. "
-    "That mine satisfies both, so the cells behind the wall are safe.",
+    "hole": "A number sits in a gap in a wall of covered cells. The number that faces the gap needs one mine, "
+    "in the cell on either side of the gap. Both numbers touch that mine, so the cells behind the wall are safe.",
     "triangle": "Two numbers side by side share three covered cells that make a triangle. "
     "One number fixes how many mines the triangle holds, and that decides the other's remaining cells.",
     "mine-count": "The numbers alone allow several layouts, but only some of those use exactly the mines that remain. "

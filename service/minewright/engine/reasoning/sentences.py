@@ -127,18 +127,24 @@ def _overlap(step: Step, view: View) -> list[str]:
     ]
 
 
+def _name_wall(step: Step, view: View) -> str:
+    numbers = _numbers(step, view)
+    if numbers == step.needs:
+        return f"This is a {step.pattern}."
+    pairs = dict.fromkeys(zip(numbers, step.needs, strict=True))
+    sums = ", and ".join(f"{number} minus {number - need} leaves {need}" for number, need in pairs if number > need)
+    shown = "-".join(map(str, numbers))
+    return f"Subtract the known mines that each number touches: {sums}. So this {shown} works as a {step.pattern}."
+
+
 def _wall(step: Step, view: View) -> list[str]:
-    shown = "-".join(map(str, _numbers(step, view)))
-    name = (
-        f"This is a {shown}." if shown == step.pattern else f"Less its known mines, this {shown} is a {step.pattern}."
-    )
     inner, outer, where = (
         ("The middle number", "each outer number", "outer")
         if step.pattern == "1-2-1"
         else ("Each inner number", "the outer number beside it", "inner")
     )
     return [
-        name,
+        _name_wall(step, view),
         f"{inner} needs 2 mines in 3 cells, and {outer} allows only 1 in the cells that they share.",
         f"So the mines are in front of the {where} numbers, and the {_other_safe(step)}.",
     ]

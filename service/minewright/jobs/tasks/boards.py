@@ -122,7 +122,7 @@ class BatchTask(Task, tag="batch"):
     def _check_limits(self, batch: BatchSpec, progress: Progress) -> None:
         if self.cover and (progress.steps > BATCH_STEPS or progress.made >= batch_room(self.spec)):
             raise SearchExhausted(
-                f"This batch has room or budget for {progress.made:,} boards, which make "
+                f"One batch can make only {progress.made:,} of these boards, which is "
                 f"{math.floor(100 * batch.share_done(progress))}% of the pack: lower cover, "
                 "or use `minewright generate --cover`, which has no such limit.",
                 "cover",
