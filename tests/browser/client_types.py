@@ -108,6 +108,7 @@ def _only(fields, name):
 
 
 def _declaration(name, shape):
+    shape = shape | shape.get("x-exact", {})
     comment = _comment(shape.get("description"), "")
     if "properties" not in shape:
         return f"{comment}export type {name} = {_type(shape)};\n"
@@ -120,6 +121,7 @@ def _declaration(name, shape):
 
 
 def _type(shape):
+    shape = shape.get("x-exact", shape)
     if "$ref" in shape:
         name = shape["$ref"].rpartition("/")[2]
         return _RENAMED.get(name, name)

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.servers.programs import TOOLS
+from tests.servers.programs import TOOLS, if_installed
 from tests.support import ROOT, skip_unless_required
 
 CLIENTS = ROOT / "tests" / "clients"
 NPM_PACKAGES = ["openapi-typescript@7.13.0", "openapi-fetch@0.17.0", "typescript@5.9.3", "@types/node@20.9.5"]
 PYTHON_PACKAGES = ["openapi-python-client==0.29.1"]
+GENERATOR = ["openapi-generator-cli==7.26.0"]
 TOUR = "0 01* 20 204"
 SPEC = '{"difficulty": "beginner", "seed": "h2c"}'
 
@@ -71,3 +72,28 @@ def test_a_python_client_needs_no_cast(embedded, schema, tmp_path):
     shutil.copy(CLIENTS / "tour.py", tmp_path)
     run(sys.executable, "-m", "mypy", "--strict", "--follow-imports", "silent", "tour.py", cwd=tmp_path)
     assert run(sys.executable, "tour.py", embedded.base_url, **options) == TOUR
+
+
+def test_a_dart_client_compiles_and_gets_a_board_a_daily_and_a_hint(embedded, schema, tmp_path):
+    dart = [if_installed("dart"), "--disable-dart-dev", "--enable-asserts", "--packages=packages.json"]
+    packages = installed(GENERATOR, sys.executable, "-m", "pip", "install", "--target")
+    java = ["java", "-XX:TieredStopAtLevel=1", "-jar", packages / "openapi_generator_cli" / "openapi-generator.jar"]
+    no_extras = "apiDocs=false,modelDocs=false,apiTests=false,modelTests=false"
+    run(*java, "generate", "-g", "dart", "-i", schema, "-o", tmp_path, "--global-property", no_extras)
+    roots = {"openapi": "lib"} | {name: name for name in ("collection", "http", "intl", "meta")}
+    for name in roots.keys() - {"openapi"}:
+        (tmp_path / name).mkdir()
+        (tmp_path / name / f"{name}.dart").write_text(f"export '{(CLIENTS / 'packages.dart').as_uri()}';")
+    config = {"configVersion": 2, "packages": [{"name": name, "rootUri": root} for name, root in roots.items()]}
+    (tmp_path / "packages.json").write_text(json.dumps(config))
+
+    day, url = embedded.get("/v1/daily").json(), str(embedded.base_url).rstrip("/")
+    spec = {"width": 9, "height": 9, "mines": 10, "seed": "dart", "first_click": {"row": 1, "col": 2}}
+    board = embedded.post("/v1/boards", json=spec).json()
+    assert json.loads(run(*dart, CLIENTS / "tour.dart", url, day["date"], cwd=tmp_path)) == {
+        "board": [board["id"], board["grid"]],
+        "daily": day["grid"],
+        "sealed": [None, embedded.get("/v1/daily?series=ranked").json()["commitment"]],
+        "hint": [[{"row": 0, "col": 2}], "safe"],
+        "batch": 20,
+    }

@@ -28,10 +28,10 @@ def test_every_route_and_field_is_described(schema):
         assert all(field["description"] for field in model.get("properties", {}).values()), name
 
 
-def test_every_example_works_and_its_answer_is_shown(embedded, schema):
+def test_every_example_works_and_its_answer_is_shown(embedded_site, schema):
     """After a change to an answer's fields, run `make types`."""
 
-    live = successes(embedded, schema)
+    live = successes(embedded_site, schema)
     for operation in (operation for item in schema["paths"].values() for operation in item.values()):
         for status, response in operation["responses"].items():
             if content := response.get("content"):
@@ -53,6 +53,26 @@ def test_limits_and_strictness_reach_the_schema(schema):
     file = schema["paths"]["/v1/boards/import"]["post"]["requestBody"]["content"]["application/octet-stream"]
     assert file["schema"] == {"type": "string", "format": "binary"}
     assert models["Job"]["discriminator"]["mapping"]["batch"].endswith("/BatchJob")
+
+
+def test_each_field_has_one_type_and_the_server_takes_the_others_too(embedded, schema):
+    def is_plain(field):
+        kinds = [kind for kind in field.get("anyOf", ()) if kind != {"type": "null"}]
+        inner = kinds + ([field["items"]] if "items" in field else [])
+        return len(kinds) < 2 and field.get("type") != "null" and "oneOf" not in field and all(map(is_plain, inner))
+
+    models = schema["components"]["schemas"]
+    fields = {(name, key): field for name in models for key, field in models[name].get("properties", {}).items()}
+    assert [place for place, field in fields.items() if not is_plain(field)] == []
+    assert {"type": "integer"} in fields["BoardRequest", "seed"]["x-exact"]["anyOf"]
+
+    def answers(path, name, forms, **more):
+        return {embedded.post(path, json={name: form} | more).raise_for_status().text for form in forms}
+
+    assert len(answers("/v1/boards", "seed", ["7", 7], difficulty="beginner")) == 1
+    assert len(answers("/v1/hints", "view", [["1??"], "1??", [[1, "?", "?"]]], mines=1)) == 1
+    as_object = {"width": 3, "height": 2, "mine_cells": [{"row": 1, "col": 2}]}
+    assert len(answers("/v1/analysis", "board", ["...\n..*\n", ["...", "..*"], as_object])) == 1
 
 
 def test_pages_load_nothing_from_another_host(embedded):

@@ -7,7 +7,7 @@ which `make types` records.
 
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any, TypeAlias
+from typing import Any
 
 import msgspec
 from litestar import Litestar, Router
@@ -20,6 +20,7 @@ from litestar.typing import FieldDefinition
 
 from minewright import __version__
 from minewright.api.access import needs_key
+from minewright.api.plain_types import Json, make_plain
 from minewright.api.requests import DEFAULT_WAIT_SECONDS, MAX_WAIT_SECONDS
 from minewright.api.responses import JSON, PROBLEM_JSON
 from minewright.errors import STATUS, TITLES
@@ -27,8 +28,6 @@ from minewright.jobs.kinds import RESULT_TYPES
 from minewright.schemas.jobs import Job
 from minewright.schemas.problems import Code, Problem
 from minewright.settings import Settings
-
-Json: TypeAlias = dict[str, Any]
 
 _REFERENCE = "#/components/schemas/{name}"
 _TEXT = {"type": "string"}
@@ -129,6 +128,7 @@ def build_schema(app: Litestar) -> Json:
                 _complete(operation, handler, "security" in schema)
                 _add_answers(operation, answers)
     components = _components({*app.plugins.get(StructSchemas).models, *RESULT_TYPES.values()})
+    make_plain(components)
     schema["components"]["schemas"] = dict(sorted((components | _jobs_by_kind(components["Job"])).items()))
     return schema
 
@@ -187,6 +187,8 @@ def _complete(operation: Json, handler: HTTPRouteHandler, has_keys: bool) -> Non
         parameters += _query_parameters(arguments["params"].annotation)
     success = responses[str(handler.status_code)]
     success |= {"description": "Success.", "headers": _headers("Server-Timing")}
+    if "oneOf" in (answer := success.get("content", {}).get(JSON, {}).get("schema", {})):
+        answer["anyOf"] = answer.pop("oneOf")  # with plain types, a day's board fits a sealed day's model too
     for media_type in options.get("other_media", ()):
         success["content"][media_type] = {"schema": _BINARY if media_type == "application/octet-stream" else _TEXT}
     if options.get("job", "work" in arguments):

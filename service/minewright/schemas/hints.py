@@ -16,8 +16,9 @@ class HintRequest(Request, kw_only=True):
     view: Annotated[
         list[str | list[str | int | bool | None]] | str,
         about(
-            "Rows, a matrix or text. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. "
-            "`K` is a known mine. `S` is a cell known to be safe that shows no number."
+            "A string for each row. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. "
+            "`K` is a known mine. `S` is a cell known to be safe that shows no number. "
+            "The server also takes a matrix, or text."
         ),
     ]
     mines: Annotated[Count | None, about("The board's total, `K` included. Text may give it as `WxHxM`.")] = None

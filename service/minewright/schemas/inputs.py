@@ -40,7 +40,11 @@ class BoardObject(Request, kw_only=True):
 Rows: TypeAlias = list[str | list[str | int | float | bool | None]]
 BoardInput: TypeAlias = str | Rows | BoardObject
 GivenBoard = Annotated[
-    BoardInput, about("An id, any text format, a board object, or a list of rows: each a string, or a list of cells.")
+    BoardInput,
+    about(
+        "An id, or any text format, such as rows with a line break after each. "
+        "The server also takes a board object, or a list of rows: each a string, or a list of cells."
+    ),
 ]
 MineSymbol = Annotated[str | None, about("The symbol of a mine, where a grid leaves that in doubt.")]
 

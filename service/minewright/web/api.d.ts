@@ -163,7 +163,8 @@ export interface Analysis {
 
 /** A board to measure and grade. */
 export interface AnalysisRequest {
-  /** An id, any text format, a board object, or a list of rows: each a string, or a list of cells. */
+  /** An id, or any text format, such as rows with a line break after each. The server also takes a board object, or
+   * a list of rows: each a string, or a list of cells. */
   board: string | (string | (string | number | boolean | null)[])[] | BoardObject;
   /** The symbol of a mine, where a grid leaves that in doubt. */
   mine?: string | null;
@@ -307,6 +308,14 @@ export interface BestMove {
   win_chance: number | null;
   /** Why, in a player's words. */
   text: string;
+  /** A stable code for why, to write it in another language. */
+  reason: "closed" | "endgame" | "no_total" | "prospects" | "safe" | "safest" | "toss";
+  /** For `endgame` and `closed`: how many of `layouts` it wins. */
+  wins: number | null;
+  /** For `endgame` and `closed`: how many layouts were searched. */
+  layouts: number | null;
+  /** For `prospects`: the chance that another cell is then certainly safe. */
+  progress: number | null;
 }
 
 /** A layout with its analysis. */
@@ -756,8 +765,8 @@ export interface HintJob {
 
 /** A position as the player sees it. */
 export interface HintRequest {
-  /** Rows, a matrix or text. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. `K` is a known mine.
-   * `S` is a cell known to be safe that shows no number. */
+  /** A string for each row. `0`–`8` is a number, `?` or `H` a covered cell, and `F` a flag. `K` is a known mine.
+   * `S` is a cell known to be safe that shows no number. The server also takes a matrix, or text. */
   view: (string | (string | number | boolean | null)[])[] | string;
   /** The board's total, `K` included. Text may give it as `WxHxM`. */
   mines?: number | null;
@@ -829,6 +838,8 @@ export interface Lesson {
   cell: Cell;
   /** What went wrong, in a player's words. */
   text: string;
+  /** A stable code for what went wrong, to write it in another language. */
+  reason: "bad_luck" | "certain_mine" | "first_reveal" | "needless_guess" | "risky_guess" | "wrong_flag";
 }
 
 /** The most that a request may ask for. */
@@ -1351,7 +1362,8 @@ export interface ReplayJob {
 
 /** A game to play through. */
 export interface ReplayRequest {
-  /** An id, any text format, a board object, or a list of rows: each a string, or a list of cells. */
+  /** An id, or any text format, such as rows with a line break after each. The server also takes a board object, or
+   * a list of rows: each a string, or a list of cells. */
   board: string | (string | (string | number | boolean | null)[])[] | BoardObject;
   /** The symbol of a mine, where a grid leaves that in doubt. */
   mine?: string | null;
