@@ -1,6 +1,6 @@
 """Minesweeper boards: generate and analyze them, play them, and coach the player.
 
-The names in `__all__` are the public interface. They load on first use, which keeps numba out of `minewright --help`.
+The names in `__all__` are the public interface. They load on first use, so `minewright --help` loads no kernel.
 """
 
 # ruff: noqa: F405

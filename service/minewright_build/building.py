@@ -3,6 +3,7 @@ among processes, and each is skipped if the cache has its result."""
 
 import multiprocessing
 import os
+import signal
 import sys
 from concurrent.futures import Executor, ProcessPoolExecutor
 from importlib import import_module
@@ -12,8 +13,8 @@ from filelock import FileLock
 
 from minewright_build import cache
 from minewright_build.linking import link
-from minewright_build.sources import cache_folder, digest, sources_digest
-from minewright_build.targets import BOUNDS, Target
+from minewright_build.sources import builder_digest, cache_folder, digest, sources_digest
+from minewright_build.targets import BOUNDS, PLATFORMS, Target
 
 _MOST_PROCESSES = 4  # each takes about 300 MB
 
@@ -21,13 +22,13 @@ _MOST_PROCESSES = 4  # each takes about 300 MB
 def build(targets: list[Target]) -> None:
     """Put these libraries in the cache. A second builder of the same sources waits for the first."""
     sources = sources_digest()
-    cache_folder().mkdir(parents=True, exist_ok=True)
+    _end_quietly_on_ctrl_c()
     with FileLock(cache_folder() / f"{sources}.lock"):
         missing = [target for target in targets if cache.read(target.name_in_cache(sources)) is None]
         if not missing:
             return
         processes = min(os.cpu_count() or 1, _MOST_PROCESSES)
-        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"))
+        pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _end_quietly_on_ctrl_c)
         try:
             libraries = _libraries(pool, missing)
         finally:
@@ -37,6 +38,11 @@ def build(targets: list[Target]) -> None:
         for target, library in zip(missing, libraries, strict=True):
             cache.write(target.name_in_cache(sources), library)
     cache.forget_unused()
+
+
+def _end_quietly_on_ctrl_c() -> None:
+    """Nothing needs cleaning up, and Python would wait for LLVM and then print a traceback from each process."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _libraries(pool: Executor, targets: list[Target]) -> list[bytes]:
@@ -63,7 +69,8 @@ def _libraries(pool: Executor, targets: list[Target]) -> list[bytes]:
 
 
 def _object_file(entries: dict[str, str], target: Target) -> bytes:
-    name = f"object.{digest([*entries.values(), *target])}"
+    machine = [PLATFORMS[target.platform].llvm, target.processor, target.level]
+    name = f"object.{digest([builder_digest('machine_code.py'), *machine, *entries.values()])}"
     return cache.read_or_make(name, lambda: _run("machine_code", "object_file", entries, target))
 
 

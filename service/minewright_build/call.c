@@ -22,6 +22,7 @@ enum { MOST_ARGUMENTS = 24, MOST_SLOTS = 128 };
 #define PYTHON extern __declspec(dllimport)
 #define EXPORT __declspec(dllexport)
 int _fltused; /* any code that uses floats refers to it */
+int DllMainCRTStartup(void *library, unsigned reason, void *reserved) { return 1; }
 #else
 #define PYTHON extern
 #define EXPORT

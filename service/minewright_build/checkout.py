@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
+import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
-from minewright_build.sources import BUILDER, sources_digest
+from minewright_build.sources import BUILDER, cache_folder, sources_digest
 from minewright_build.targets import BOUNDS, Target, this_platform
 
 _COPIES = BUILDER.parents[1] / "build" / "kernels"
@@ -17,11 +19,21 @@ def library_for(level: str) -> Path:
     """What a checkout loads. KERNEL_BOUNDS=1 asks for the library that checks every index."""
     target = Target(this_platform(), BOUNDS if os.environ.get("KERNEL_BOUNDS") else level)
     folder = _COPIES / f"{sources_digest()}-{target.platform}"
-    if not (folder / target.file_name).exists():
+    file, checksum = folder / target.file_name, folder / f"{target.level}.crc"
+    if not _is_whole(file, checksum):
         copy_libraries([target], folder)
+        checksum.write_text(str(zlib.crc32(file.read_bytes())))
         for old in set(_COPIES.iterdir()) - {folder}:
             shutil.rmtree(old, ignore_errors=True)
-    return folder / target.file_name
+    return file
+
+
+def _is_whole(file: Path, checksum: Path) -> bool:
+    """Loading a damaged library would crash the process."""
+    try:
+        return checksum.read_text("latin-1") == str(zlib.crc32(file.read_bytes()))
+    except FileNotFoundError:
+        return False
 
 
 def not_yet_built(targets: list[Target]) -> list[Target]:
@@ -49,7 +61,14 @@ def copy_libraries(targets: list[Target], folder: Path) -> None:
 def _build(targets: list[Target]) -> None:
     """In a process of its own, which can import the kernels with no library."""
     if not (find_spec("numba") and find_spec("ziglang")):
-        raise ImportError("The kernels must be built, and the tools are missing. Run: pip install -e '.[build]'")
+        raise ImportError("The kernels must be built, and the tools are missing. Run: pip install --editable .")
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=cache_folder()).close()
+    except OSError as error:
+        raise ImportError(
+            f"The build cannot write in {cache_folder()} ({error.strerror}). Set MINEWRIGHT_CACHE_DIR to another place."
+        ) from None
     print(
         "Building Minewright's engine. This takes about a minute the first time, and less after an edit.",
         file=sys.stderr,
@@ -58,6 +77,7 @@ def _build(targets: list[Target]) -> None:
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("NUMBA_", "PYTHONOPTIMIZE"))
     }
+    environment["MINEWRIGHT_CACHE_DIR"] = str(cache_folder().parent)  # it may be relative, and the build runs elsewhere
     command = [sys.executable, "-m", "minewright_build", targets[0].platform, *(target.level for target in targets)]
     if subprocess.run(command, cwd=BUILDER.parent, env=environment, stdin=subprocess.DEVNULL).returncode:
         raise ImportError("The kernels did not build. The reason is above.")

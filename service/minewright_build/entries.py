@@ -61,7 +61,7 @@ def lower_entry(name: str, checks_bounds: bool) -> str:
     """Put the C function in the cache, with all that it calls. Returns the name of its piece."""
     function, form = _forms()[name]
     kernel = lowering.lower(function, tuple(map(_numba_type, form.parameters)), checks_bounds)
-    piece = f"{name}.{digest([builder_digest(), kernel.symbol, repr(form.result)])}"
+    piece = f"{name}.{digest([builder_digest('entries.py'), kernel.symbol, repr(form.result)])}"
     cache.read_or_make(piece, lambda: pickle.dumps(as_piece([_wrapper(form, kernel)], name, name)))
     return piece
 

@@ -19,6 +19,7 @@ def fingerprint(function: Any) -> str:
         return digest([function.__qualname__, repr(function.__annotations__)])
     names = sorted(set(_names(function.__code__)))
     used = [(name, function.__globals__[name]) for name in names if name in function.__globals__]
+    used += zip(function.__code__.co_freevars, (cell.cell_contents for cell in function.__closure__ or ()), strict=True)
     described = [f"{name}={_describe(value, names)}" for name, value in used if value is not function]
     return digest([function.__qualname__, DECLARED[function], _code(function.__code__, function.__doc__), *described])
 

@@ -66,6 +66,7 @@ def take_layout(fields: Box[AnyField], layout: Bytes) -> None:
 @kernel
 def _resize_classic(field: Field, width: int, height: int) -> None:
     if field.width != width or field.height != height:
+        assert 0 < width < SIDE and 0 < height < SIDE
         lay_out_tiles(field, width, height)
         lay_out_windows(field)
 
@@ -73,6 +74,7 @@ def _resize_classic(field: Field, width: int, height: int) -> None:
 @inline
 def _keep_size(field: Field, width: int, height: int) -> None:
     """A shaped field has its size from `link_cells`."""
+    assert field.width == width and field.height == height
 
 
 _resize = by_shape(_resize_classic, _keep_size)

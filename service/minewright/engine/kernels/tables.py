@@ -81,6 +81,7 @@ def link_cells(
 ) -> None:
     """Take a shape, as a `Geometry` holds it."""
     field: ShapedField = fields[0]
+    assert 0 < width < SIDE and 0 < height < SIDE and table.shape[1] > 0
     assert len(table) == width * height <= len(is_cell)
     lay_out_tiles(field, width, height)
     clear(field, field.outward)

@@ -115,7 +115,8 @@ def look_deeper(view: View, mines: int, scored: Scored, strategy: Strategy) -> A
 
 def _score_cells(strategy: Strategy, margin: float, rare: float) -> tuple[float, bool, int]:
     space = workspace()
-    candidates, traits, tosses, sites, odds = map(space.record, (Candidates, Traits, Tosses, TossSites, Odds))
+    candidates, traits, odds = space.record(Candidates), space.record(Traits), space.record(Odds)
+    tosses, sites = space.record(Tosses), space.record(TossSites)
     return score_cells(
         candidates, traits, tosses, sites, odds, space.position, strategy.weights, strategy.tosses, margin, rare
     )

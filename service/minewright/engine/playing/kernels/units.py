@@ -20,7 +20,7 @@ class Units:
 def count_units(records: Box[Units], grid: bytes, shown: bytes, table: ReadOnly[Neighbours]) -> tuple[int, int]:
     """The 3BV, and how much of it is revealed. `grid` and `shown` are the rows of a grid and of a view, joined."""
     units: Units = records[0]
-    assert len(grid) == len(shown) == len(table)
+    assert len(grid) == len(shown) == len(table) <= _MAX_CELLS
     bbbv = solved = 0
     for cell in range(len(table)):
         units.in_opening[cell] = False
