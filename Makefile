@@ -3,9 +3,10 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: run stack test test-system lint test-bounds test-installs bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs test-platforms bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
+	@$(BIN)/python -m minewright_build
 	$(BIN)/minewright serve
 
 stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
@@ -20,8 +21,11 @@ test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrade
 test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
 	KERNEL_BOUNDS=1 $(BIN)/pytest -q $(IN_PARALLEL) tests/engine
 
-test-installs: .venv/.test  ## A first board from a plain install: the lowest versions allowed, and the newest on Python 3.13
-	$(BIN)/pytest tests/installs
+test-installs: .venv/.test  ## The builder, and a first board from each way of installing
+	$(BIN)/pytest $(IN_PARALLEL) tests/installs
+
+test-platforms: .venv/.dev  ## Other systems, processors and Pythons. It needs the Debian packages in docs/internals/kernels.md
+	$(BIN)/pytest $(IN_PARALLEL) tests/platforms
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -59,7 +63,7 @@ win-rates: .venv/.test  ## Play 400,000 games a setting; it resumes if stopped
 floods: .venv/.test  ## What a player waits for while another client floods the server
 	$(BIN)/python -m benchmarks.bench_floods
 
-starts: .venv/.test  ## Time the first start, with its compiling, and a later one
+starts: .venv/.test  ## From a fresh clone to every route, a later start and resting memory, against the last release
 	$(BIN)/python -m benchmarks.bench_start
 
 study: .venv/.test

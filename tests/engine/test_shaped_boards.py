@@ -22,9 +22,7 @@ from tests.engine.test_shape import CASES, board_of
 from tests.odd_specs import attempt, odd_spec
 from tests.plain import boards as plain
 from tests.plain import shapes, solver, stalls
-from tests.support import data
 
-GOLDEN = data("golden_shapes.json")  # cases may be added; none may ever change
 HEX, TRIANGLE, TORUS = {"tiling": "hex"}, {"tiling": "triangle"}, {"wrap": "both"}
 HEART = {"mask": CASES[6]["shape"]["mask"]}
 KING = [step for step in product((-1, 0, 1), repeat=2) if any(step)]
@@ -217,23 +215,3 @@ def test_played_deals_are_won_at_least_as_often_as_logic_clears_them():
     played, dealt = simulate(spec, 200, play=True), simulate(spec, 200)
     assert 0 < dealt.no_guess.count < played.wins.count < 200
     assert played.number_counts == dealt.number_counts
-
-
-@pytest.mark.parametrize("case", GOLDEN["seeds"], ids=lambda case: case["id"][-8:])
-def test_a_seed_gives_its_board_for_ever(case):
-    board = minewright.generate(**case["spec"])
-    assert (board.id, asdict(board.generation)) == (case["id"], case["generation"])
-
-
-@pytest.mark.parametrize("case", GOLDEN["ids"], ids=lambda case: case["id"][-8:])
-def test_an_id_opens_for_ever(case):
-    board = from_id(case["id"])
-    assert (board.id, board.grid, list(board.first_click)) == (case["id"], case["grid"], case["first_click"])
-    assert board.shape == resolve_shape(case["shape"], board.width, board.height)
-
-
-def test_a_pack_and_a_simulation_stay_as_they_are():
-    assert [board.id for board in minewright.pack(**GOLDEN["pack"]["spec"])] == GOLDEN["pack"]["ids"]
-    case = GOLDEN["simulation"]
-    found = simulate(resolve_deals(DealRequest(**case["spec"]), "exact"), case["boards"])
-    assert (found.grades, found.number_counts) == (case["grades"], case["number_counts"])

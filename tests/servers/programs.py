@@ -19,7 +19,7 @@ _PACKAGES = {
     "kube-apiserver": "kubernetes-server",
     "etcd": "etcd",
     "promtool": "prometheus",
-    "python3.13": "python 3.13.*",
+    "python3.15": "python 3.15.* *_cp315",  # the newest that we allow
 }
 
 
@@ -43,6 +43,24 @@ def from_conda_forge(program: str) -> str:
             print(f"Installing {program} from conda-forge into {TOOLS.name}/", file=sys.stderr)
             asyncio.run(_install(_PACKAGES[program], TOOLS / program))
     return str(path)
+
+
+def foreign_python(platform: str) -> Path:
+    """The folder of a Python for another of conda's platforms, to run under an emulator."""
+    from rattler import BuildString, GenericVirtualPackage, PackageName, Platform, Version, install, solve
+
+    async def fetch(prefix: Path) -> None:
+        has = ["__glibc", "__linux", "__unix"] if platform.startswith("linux") else ["__win"]
+        system = [GenericVirtualPackage(PackageName(name), Version("10"), BuildString("0")) for name in has]
+        wanted, platforms = ["python 3.12.*"], [platform, "noarch"]
+        records = await solve(["conda-forge"], wanted, platforms=platforms, virtual_packages=system)
+        await install(records, target_prefix=prefix, platform=Platform(platform), show_progress=False)
+
+    folder = TOOLS / f"python-{platform}"
+    with FileLock(TOOLS / f"{folder.name}.lock"):
+        if not any(folder.glob("conda-meta/python-3*")):
+            asyncio.run(fetch(folder))
+    return folder
 
 
 async def _install(package: str, prefix: Path) -> None:

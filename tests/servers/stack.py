@@ -18,13 +18,14 @@ from typing import Any, Self, TypeVar
 
 from redis import Redis, RedisError
 
+from minewright.engine.kernels.native import library
 from minewright.settings import Settings
 from tests.servers.programs import redis_server
 
 Result = TypeVar("Result")
 
 MINEWRIGHT = [sys.executable, "-m", "minewright"]
-_START_SECONDS = 300  # the first start compiles the kernels
+_START_SECONDS = 60
 
 
 def wait_until(condition: Callable[[], Result], seconds: float = 30, what: str = "a condition") -> Result:
@@ -49,7 +50,7 @@ def _state_home() -> tempfile.TemporaryDirectory[str]:
 
 
 def clean_environment(**settings: object) -> dict[str, str]:
-    """This process's environment, with only the given MINEWRIGHT_ settings and the kernel cache's."""
+    """This process's environment, with only the given MINEWRIGHT_ settings and the build cache's."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("MINEWRIGHT_") or "CACHE" in name}
     kept["XDG_STATE_HOME"] = _state_home().name  # not the user's own games
     return kept | {f"MINEWRIGHT_{name.upper()}": str(value) for name, value in settings.items()}
@@ -78,6 +79,7 @@ class Stack:
     """
 
     def __init__(self, show_logs: bool = False, environment: dict[str, str] | None = None) -> None:
+        library()  # a stale one is built now, and not while a server is waited for
         self.environment = environment or {}
         self._folder = tempfile.TemporaryDirectory(prefix="minewright-stack-")
         self._show_logs = show_logs

@@ -1,0 +1,41 @@
+"""The wheels under qemu: on arm64, and on x86-64 processors that lack this one's instructions."""
+
+import sys
+
+import pytest
+
+from tests.installs.installing import check_golden_files, check_serves_a_board, run, unpack
+from tests.platforms import golden_boards
+from tests.servers.programs import foreign_python
+
+BUILT = "minewright/engine/kernels/built"
+TEST_NEEDS = ["filelock", "httpx", "hypothesis", "pytest"]
+
+
+def test_arm64_gives_the_golden_answers_and_serves(wheel_for, uv, tmp_path):
+    target = ["--target", tmp_path, "--python-platform", "aarch64-manylinux_2_28", "--python-version", "3.12"]
+    uv("install", *target, "--constraint", "constraints.txt", wheel_for("linux-arm64"), *TEST_NEEDS)
+    oldest = ["qemu-aarch64-static", "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"]
+    python = [*oldest, foreign_python("linux-aarch64") / "bin" / "python3.12"]
+    environment = {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": ""}
+    assert run(*python, "-c", "import platform; print(platform.machine())", **environment) == "aarch64\n"
+    check_golden_files(python, tmp_path / BUILT / "baseline.so", **environment)
+    check_serves_a_board(*python, "-m", "minewright", "serve", seconds=600, **environment)
+
+
+# Nehalem is the oldest that NumPy runs on. Ivy Bridge has AVX but not AVX2. The last lacks one part of that level.
+@pytest.mark.parametrize(
+    ("processor", "level"),
+    [("Nehalem", "baseline"), ("IvyBridge", "baseline"), ("Haswell", "avx2"), ("Haswell,-bmi2", "baseline")],
+)
+def test_an_older_processor_gets_a_library_that_it_can_run(wheel_for, tmp_path, processor, level):
+    unpack(wheel_for("linux-x86_64"), tmp_path)
+    python = ["qemu-x86_64-static", "-cpu", processor, sys.executable]
+    assert run(*python, golden_boards.__file__, PYTHONPATH=str(tmp_path)) == f"{tmp_path / BUILT / level}.so\n"
+
+
+def test_qemu_would_show_a_wrong_choice(wheel_for, tmp_path):
+    built = unpack(wheel_for("linux-x86_64"), tmp_path) / BUILT
+    (built / "avx2.so").replace(built / "baseline.so")
+    with pytest.raises(AssertionError, match="Illegal instruction"):
+        run("qemu-x86_64-static", "-cpu", "Nehalem", sys.executable, golden_boards.__file__, PYTHONPATH=str(tmp_path))
