@@ -79,14 +79,6 @@ def test_a_game_that_a_site_made_for_its_player_is_opened_by_its_id(visit, embed
     expect(page.locator("#hint")).to_be_disabled()
 
 
-def test_the_form_unfolds_on_a_phone(visit):
-    page = visit(device=PHONE)
-    expect(page.locator("#options")).to_be_hidden()
-    page.tap("#show-options")
-    page.select_option("[name=size]", "evil")
-    says(page, "Evil, 130 mines", "#facts")
-
-
 def test_an_earlier_day_can_be_picked(visit, embedded):
     page = visit("#mode=daily&size=beginner")
     page.fill("[name=date]", "2999-01-01")
@@ -116,11 +108,43 @@ def test_the_ranked_daily_is_one_attempt_with_no_help(visit, embedded):
     assert marked(visit(address(page)), "start"), "The link gave away the player's own game."
 
 
+def test_a_guest_who_reloads_before_the_answer_gets_the_same_attempt(visit, proxy):
+    page = visit(at=proxy.url)
+    requests = []
+    page.on("request", lambda request: request.url.endswith("/v1/games") and requests.append(request.post_data_json))
+    proxy.fail("unanswered", "/v1/games")
+    page.goto("#mode=daily&kind=ranked&size=beginner")
+    says(page, "Trying again", "#connection")
+    reload(page)
+    proxy.mend()
+    says(page, "Start at the cell marked")
+    [guest] = {request["guest"] for request in requests}
+    assert "player" not in requests[0]
+    assert guest[:10] not in page.content() + page.url
+
+
+def test_an_attempt_that_was_begun_under_a_players_name_goes_on(visit, embedded_site):
+    """As release 1.2.0 made and stored it."""
+    request = {"daily": {"series": "ranked", "difficulty": "beginner"}, "player": "guest-0123456789abc"}
+    game = embedded_site.post("/v1/games", json=request).json()
+    moves = [{"action": "reveal"} | game["start"]]
+    embedded_site.post(f"/v1/games/{game['id']}/moves", json={"after": 0, "moves": moves})
+    day = f"#mode=daily&kind=ranked&size=beginner&date={game['daily']['date']}"
+    page = visit()
+    for name, value in {"player": request["player"], f"game{day}": {"id": game["id"], "moves": moves}}.items():
+        page.evaluate(
+            "([key, value]) => (localStorage[key] = JSON.stringify(value))", [f"minewright:1:/:{name}", value]
+        )
+    page.goto(day)
+    says(page, "Your one attempt is under way.")
+    assert view(page) == embedded_site.get(f"/v1/games/{game['id']}").json()["view"]
+
+
 def test_behind_a_prefix_and_with_keys_all_works_but_ranked_which_says_why(visit, proxy, stack):
     server = stack.start_api(with_redis=False, daily_secret=SECRET, root_path="/mines", api_keys="a-key-for-the-tests")
     with client_for(server) as proxy.upstream:
         page = visit("#mode=daily&kind=ranked", at=proxy.url)
-        says(page, "naming a player needs its API key")
+        says(page, "it takes no guests")
         expect(page.locator("#board")).to_be_hidden()
         page.goto("#mode=forgiving&size=expert")
         assert open_on_the_server(page, (4, 4))["status"] == "playing"

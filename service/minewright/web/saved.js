@@ -1,8 +1,9 @@
 // What this browser remembers: a few settings, and its latest games. Where storage is refused, it lasts until a reload.
 
-import {packMoves, unpackMoves} from "./address.js";
+import {packMoves, randomText, unpackMoves} from "./address.js";
 
 const MAX_GAMES = 40;
+const SECRET_LENGTH = 24;
 // Several services may share one origin, each under its own path.
 const PREFIX = `minewright:1:${new URL("..", import.meta.url).pathname}:`;
 const unstored = new Map();
@@ -25,6 +26,13 @@ export function remember(name, value, storage = "localStorage") {
   } catch {
     unstored.set(name, JSON.stringify(value));
   }
+}
+
+/** The page has no accounts. The server knows this browser again by text that no one else can guess. */
+export function ownSecret(purpose) {
+  const name = `secret:${purpose}`;
+  if (!recall(name)) remember(name, randomText(SECRET_LENGTH));
+  return recall(name);
 }
 
 /** Moves are stored as a review's link holds them, or in older records as a list. */

@@ -1,10 +1,10 @@
 // The dailies. Nothing is playable until the day's board has come, and from then on everything names its date.
 
-import {damagedLink, go, linkTo, randomText, Refusal, rename} from "../../address.js";
+import {damagedLink, go, linkTo, Refusal, rename} from "../../address.js";
 import {loadGeometry} from "../../board/geometry.js";
 import {byId, make, spelled} from "../../dom.js";
-import {caption, say, showCall} from "../../panel.js";
-import {isAttempt, recall, recallGame, remember, rememberGame} from "../../saved.js";
+import {actions, caption, say, showCall} from "../../panel.js";
+import {isAttempt, ownSecret, recallGame, rememberGame} from "../../saved.js";
 import {ask, askForLink} from "../../server.js";
 import {boardOf, choiceLink, KINDS, presets} from "../choice.js";
 import {addDays, isOver, today} from "../days.js";
@@ -18,8 +18,8 @@ import {Chosen, DAY_ENDED} from "./kind.js";
 const MAX_SEED_LENGTH = 128;
 const RANKED_REFUSALS = {
   unauthorized:
-    "This server takes ranked games only from the site that runs it: naming a player needs its API key, " +
-    "which this page does not have. The other dailies and earlier ranked days are open to all.",
+    "Today’s ranked board is kept for the players of the site that runs this server, so it takes no guests. " +
+    "The other dailies and earlier ranked days are open to all.",
   not_found: "The server has lost your attempt at this day. The board opens for practice when the day ends.",
 };
 
@@ -115,27 +115,30 @@ export async function openDaily(asked, start, signal) {
   const choice = {...asked, date: day.date};
   const title = `${kind === "no_guess" ? "Daily" : `${KINDS[kind].title} daily`}, ${spelled(day.date)}`;
   const parts = {choice, day, title, about: `${KINDS[kind].about} ${SHAPES[choice.shape].about ?? ""}`};
-  const {mines, ...size} = boardOf(choice);
-  const geometry = await loadGeometry(size, signal);
   showCall("dailyOn", day.date, query);
-  if (day.id === null) return openTodaysAttempt(parts, geometry, query, signal);
-  if (isAttempt(choiceLink(choice))) return openPastAttempt(parts, geometry, signal);
+  if (day.id === null) return openTodaysAttempt(parts, query, signal);
+  if (isAttempt(choiceLink(choice))) return openPastAttempt(parts, signal);
   if (kind === "ranked") parts.about = "This day is over, so its board is open for practice.";
 
+  // A day that its owner has pinned may have any shape, and has its start even if it is a classic one.
+  const isAsServed = choice.shape === "square";
+  const size = isAsServed ? day : boardOf(choice);
   const record = recallGame(choiceLink(choice));
   const deal = (cell, request = ask) => request((api) => dealDay(api, choice, day, query, cell), signal);
-  let board = record?.board ?? null;
-  if (kind !== "classic") board ??= size.shape ? await deal(null) : day;
+  let board = record?.board ?? (isAsServed && day.first_click ? day : null);
+  if (kind !== "classic") board ??= await deal(null);
   else if (start) board ??= await deal(readStart(start), askForLink);
-  return new Daily({...parts, game: new LocalGame(geometry, mines, {...record, board}, deal)}, signal);
+  const game = new LocalGame(await loadGeometry(board ?? size, signal), size.mines, {...record, board}, deal);
+  return new Daily({...parts, game}, signal);
 }
 
 /** The game's id is all that is needed to play it, so it stays in this browser and out of the link. */
-async function openTodaysAttempt(parts, geometry, daily, signal) {
+async function openTodaysAttempt(parts, daily, signal) {
   const {choice, day, title} = parts;
+  const geometry = await loadGeometry(day, signal);
   const record = recallGame(choiceLink(choice));
-  const request = {daily, player: guestName(), flags_protect: true};
-  showCall("createGame", request);
+  const request = {daily, guest: ownSecret("guest"), flags_protect: true};
+  showCall("createGame", {...request, guest: "…"});
   try {
     const state = await ask((api) => (record?.id ? api.game(record.id) : api.createGame(request)), signal);
     // Midnight may have come between the two requests.
@@ -146,13 +149,15 @@ async function openTodaysAttempt(parts, geometry, daily, signal) {
     showForm(choice);
     rename(dailyLink(choice));
     caption(title);
-    say("Ranked play is closed here.", [make("p", RANKED_REFUSALS[error.code])], "problem");
+    const other = make("a.button.primary", {href: dailyLink({...choice, kind: "no_guess"})}, "Play the open daily");
+    say("Ranked play is closed here.", [make("p", RANKED_REFUSALS[error.code]), actions(other)], "problem");
   }
 }
 
 /** Once the server has forgotten an attempt, it is made again from the moves that this browser kept. */
-async function openPastAttempt(parts, geometry, signal) {
+async function openPastAttempt(parts, signal) {
   const {choice, day} = parts;
+  const geometry = await loadGeometry(day, signal);
   const record = recallGame(choiceLink(choice));
   try {
     const state = await ask((api) => api.game(record.id), signal);
@@ -201,10 +206,4 @@ function dealDay(api, choice, day, query, first_click) {
   if (choice.shape === "square") return api.dailyOn(day.date, {...query, ...first_click});
   const rule = choice.kind === "classic" ? {first_click, safety: "cell"} : {no_guess: true};
   return api.createBoard({...boardOf(choice), ...rule, seed: day.id.slice(0, MAX_SEED_LENGTH)});
-}
-
-/** The page has no accounts. A name that cannot be guessed keeps others out of this browser's one attempt. */
-function guestName() {
-  if (!recall("player")) remember("player", `guest-${randomText(13)}`);
-  return recall("player");
 }
