@@ -25,6 +25,20 @@ def reload(page):
     loaded(page)
 
 
+def hide(page, is_hidden=True):
+    """As when the player turns to another tab. A headless browser hides none by itself."""
+    turn = """(value) => {
+      Object.defineProperty(document, "hidden", {value, configurable: true});
+      document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(turn, is_hidden)
+
+
+def skip_ahead(page, seconds):
+    """Sets the device's clock forward. Its window must be the test's own."""
+    page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + seconds)
+
+
 def link(board):
     return f"#board={board['id']}"
 

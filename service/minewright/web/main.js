@@ -82,7 +82,7 @@ function clear(controls) {
   resize(null);
   caption("Minesweeper");
   say("Loading…");
-  for (const id of ["summary", "notice", "company", "countdown", "sheet"]) byId(id).replaceChildren();
+  for (const id of ["summary", "notice", "company", "sheet"]) byId(id).replaceChildren();
   for (const id of ["newer", "older", "behind"]) byId(id).hidden = true;
   delete byId("game").dataset.status;
 }

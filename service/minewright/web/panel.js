@@ -17,7 +17,21 @@ const REFUSALS = {
 export function caption(title, facts = "") {
   byId("title").textContent = title;
   byId("facts").textContent = facts;
-  document.title = `${title} · Minewright`;
+  showTitle();
+}
+
+let call = null;
+
+/** If the tab is hidden, its title says this until it is looked at. */
+export function callTab(text) {
+  call = document.hidden ? text : null;
+  showTitle();
+}
+
+document.addEventListener("visibilitychange", () => callTab(null));
+
+function showTitle() {
+  document.title = `${call ? `🔔 ${call}` : byId("title").textContent} · Minewright`;
 }
 
 /** Replaces all that the panel says. `tone` is "won", "lost" or "problem". */

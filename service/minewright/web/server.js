@@ -2,12 +2,14 @@
 
 import {damagedLink} from "./address.js";
 import {connect, Problem} from "./api.js";
-import {byId, nextEvent} from "./dom.js";
+import {byId, nextEvent, sleep} from "./dom.js";
 
 const SLOW_MS = 3000;
 const DAMAGE = ["unreadable_board", "invalid_request", "malformed_request", "not_found", "method_not_allowed"];
 const SILENCE_SECONDS = 40; // a stream is sent something more often than this
 const PAUSES_MS = [500, 1000, 2000, 4000];
+const POLL_MS = 1000;
+const POLL_SHARE = 1 / 60; // of the time so far
 
 // A short wait turns a long search into a job early, and so into progress that can be shown.
 const api = connect(new URL("..", import.meta.url), {wait: 1, timeout: 10});
@@ -93,6 +95,36 @@ export async function follow(open, listener, signal) {
       if (!isOutage(error)) throw error;
       await pause(tries++);
     }
+  }
+}
+
+/**
+ * Gives `call(api)` again and again, for news that no stream brings, until `signal` aborts or the server refuses.
+ * It asks less often as time goes by, and starts afresh when the tab is shown or hidden. An outage goes unmentioned.
+ */
+export async function* poll(call, signal) {
+  const ended = new AbortController();
+  let began = performance.now();
+  let wake = null;
+  const startAfresh = () => {
+    began = performance.now();
+    wake?.();
+  };
+  document.addEventListener("visibilitychange", startAfresh, {signal: AbortSignal.any([signal, ended.signal])});
+  try {
+    for (;;) {
+      await new Promise((resolve) => {
+        wake = resolve;
+        sleep(Math.max(POLL_MS, POLL_SHARE * (performance.now() - began)), signal).then(resolve);
+      });
+      try {
+        yield await call(api.with({signal, retries: 0}));
+      } catch (error) {
+        if (!isOutage(error)) throw error;
+      }
+    }
+  } finally {
+    ended.abort();
   }
 }
 

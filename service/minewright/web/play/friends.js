@@ -6,8 +6,10 @@ import {actions, button, copyLink, notify} from "../panel.js";
 import {recall, remember, rememberGame} from "../saved.js";
 import {ask} from "../server.js";
 import {adviceFor, specOf} from "./choice.js";
+import {unfold} from "./form.js";
 
 const MAX_NAME_LENGTH = 32;
+const RACE_TERMS = {seats: 2, begin: "ready", finish_within: 60, flags_protect: true};
 
 /** The buttons under a board that has not been dealt. A race has one board for all, so it cannot forgive a guess. */
 export function offerCompany(choice, signal) {
@@ -18,33 +20,56 @@ export function offerCompany(choice, signal) {
 }
 
 export async function startRace(choice, signal) {
-  const request = {...specOf(choice), no_guess: choice.mode === "no_guess", seats: 2, flags_protect: true};
+  const request = {...specOf(choice), no_guess: choice.mode === "no_guess", ...RACE_TERMS};
   notify("Finding a board…");
   const {id} = await ask((api) => api.createRace(request), signal).catch(adviceFor(choice));
   rememberGame(linkTo({race: id}), {choice});
   go(linkTo({race: id}));
 }
 
-export async function startTogether(choice, signal) {
+async function startTogether(choice, signal) {
   const {id} = await ask((api) => api.createGame({...specOf(choice), flags_protect: true}), signal);
   rememberGame(linkTo({together: id}), {choice});
+  unfold(false);
   go(linkTo({together: id}));
 }
 
-/** Whoever gets this one can play the game. */
-export const linkToPlay = (game) => button("Link to play", () => copyLink(linkTo({together: game.id})));
+/** Whoever gets this link can play the game, so from then on it is played together here too. */
+export function linkToPlay({game, choice}) {
+  return button("Link to play", () => {
+    const link = linkTo({together: game.id});
+    if (location.hash !== link) {
+      rememberGame(link, {...game.record, choice});
+      go(link, {replace: true});
+    }
+    return copyLink(link);
+  });
+}
 
-export const linkToWatch = (game) => button("Link to watch", () => copyLink(linkTo({watch: game.state.watch_id})));
+export const linkToWatch = ({game}) => button("Link to watch", () => copyLink(linkTo({watch: game.state.watch_id})));
+
+export const linkToWatchRace = (race) => button("Link to watch", () => copyLink(linkTo({race: race.state.watch_id})));
 
 /** Shows these buttons, and anything `more`, from when the server has the game until it ends. */
-export function offerLinks({game, signal}, links, ...more) {
-  const offer = [actions(...links.map((link) => link(game))), ...more];
+export function offerLinks(kind, links, ...more) {
+  const {game, signal} = kind;
+  const offer = [actions(...links.map((link) => link(kind))), ...more];
   const show = () => {
     const isWanted = Boolean(game.id) && !game.ending;
     if (isWanted !== offer[0].isConnected) fill(byId("summary"), isWanted && offer);
   };
   game.addEventListener("change", show, {signal});
   show();
+}
+
+/** For what others will feel and cannot be taken back, as its button is just under the board. */
+export function confirmFirst(question, {label, action}, otherwise) {
+  const yes = button(label, () => {
+    notify();
+    return action();
+  });
+  const no = button(otherwise, () => notify());
+  notify(question && make("p", question), actions(yes, no));
 }
 
 export function nameField(onChange) {

@@ -1,6 +1,6 @@
 // A game that the server holds: the browser learns of a cell only when it is opened, here or by someone else.
 
-import {COVERED, covered, FLAG, toggled} from "../board/rules.js";
+import {COVERED, covered, FLAG, isOpen, isSame, toggled, withSymbol} from "../board/rules.js";
 import {sleep} from "../dom.js";
 import {reporting} from "../panel.js";
 import {ask, follow} from "../server.js";
@@ -9,6 +9,7 @@ import {Outbox} from "./outbox.js";
 
 const LOOK_AT_CLOCK_MS = 250;
 const UNSEAL_PAUSE_MS = 3000;
+const REACTION_MS = 400;
 
 const plain = ({action, row, col}) => ({action, row, col});
 
@@ -28,6 +29,8 @@ export class HeldGame extends EventTarget {
   #create;
   #signal;
   #beganAt;
+  /** The `view` and `status` from before someone else's latest move, and when it came. */
+  #beforeNews = null;
 
   /** Takes a game's `state` from the API and this browser's `record` of it, or the way to `create` one. */
   constructor(geometry, mines, {state, record, create}, signal) {
@@ -109,7 +112,9 @@ export class HeldGame extends EventTarget {
 
   async play(move) {
     if (this.status === "ready" && this.#isSending) return;
-    this.#outbox.add(move.action === "flag" ? {...move, shows: toggled(this.view[move.row][move.col])} : move);
+    const was = this.view[move.row][move.col];
+    if (this.#isOvertaken(move, was)) return;
+    this.#outbox.add({...move, was, shows: move.action === "flag" ? toggled(was) : undefined});
     this.dispatchEvent(new Event("change"));
     await this.#sendAll();
   }
@@ -122,11 +127,21 @@ export class HeldGame extends EventTarget {
     this.#hear(await ask((api) => api.game(this.id), this.#signal));
   }
 
+  /** As the server's rule for `seen`, for a move by someone else that has shown too briefly for the player to notice. */
+  #isOvertaken({action, row, col}, symbol) {
+    const {view, status, at = 0} = this.#beforeNews ?? {};
+    return Date.now() - at < REACTION_MS && (view[row][col] !== symbol || (status === "ready" && action === "reveal"));
+  }
+
   #connect(state) {
     if (state.started_at) this.#beganAt ??= Date.parse(state.started_at);
     if (state.id) this.#outbox.attach(state.id);
     this.#hear(state);
-    const listener = ({data}) => this.#hear(data);
+    const listener = ({data}) => {
+      const isOthers = data.moves > this.state.moves && !this.#outbox.moves.length;
+      if (isOthers) this.#beforeNews = {view: this.view, status: this.status, at: Date.now()};
+      this.#hear(data);
+    };
     if (!this.ending) reporting(follow)((api) => api.watchGame(this.id), listener, this.#signal);
     if (state.daily) reporting(() => this.#awaitMidnight())();
   }
@@ -146,11 +161,15 @@ export class HeldGame extends EventTarget {
     this.#isSending = true;
     try {
       if (!this.id) this.#connect(await this.#create());
-      for (let request; (request = this.#outbox.next());) await this.#send(request);
+      const next = () => this.#outbox.next((moves) => ({seen: this.state.moves, moves: this.#stillMeant(moves)}));
+      for (let request = next(); request; request = next()) await this.#send(request);
     } catch (error) {
       if (error.name === "AbortError") return;
       this.#outbox.clear();
-      if (error.code === "out_of_step") await this.refresh();
+      if (error.code === "out_of_step") {
+        this.state.moves = 0; // the server may have lost some, and then its game is no old news
+        await this.refresh();
+      }
       if (!this.ending) throw error;
     } finally {
       this.#isSending = false;
@@ -158,14 +177,31 @@ export class HeldGame extends EventTarget {
     }
   }
 
+  /** Leaves out moves on a cell that someone else has flagged or unflagged while they waited to be sent. */
+  #stillMeant(moves) {
+    let view = this.#shown.map((row) => row.join(""));
+    return moves.filter((move) => {
+      const symbol = view[move.row][move.col];
+      if (isOpen(symbol)) return true;
+      if (symbol === move.was && move.shows) view = withSymbol(view, move, move.shows);
+      return symbol === move.was;
+    });
+  }
+
   /** `ask` repeats the very same request through an outage. */
-  async #send({key, moves}) {
-    const answer = await ask((api) => api.move(this.id, {key, by: this.by}, moves.map(plain)), this.#signal);
-    // Someone else moved first, and the stream has not told of it yet.
-    if (answer.moves - moves.length > this.state.moves) await this.refresh();
+  async #send({key, seen, moves}) {
+    const answer = await ask((api) => api.move(this.id, {key, seen, by: this.by}, moves.map(plain)), this.#signal);
+    if (this.#hasMissedMoves(answer, moves)) await this.refresh();
     this.#ownMoves.push(...moves.map(plain));
     this.#outbox.removeFirst();
-    this.#hear({...answer, by: this.by});
+    this.#hear({...answer, by: answer.by ?? this.state.by});
+  }
+
+  /** Whether someone else may have moved first, untold by the stream so far. A move that did nothing is a sign. */
+  #hasMissedMoves(answer, moves) {
+    if (answer.moves <= this.state.moves) return false;
+    const isIdle = (move) => !isOpen(move.was) && !answer.changed.some((cell) => isSame(cell, move));
+    return answer.moves !== this.state.moves + moves.length || moves.some(isIdle);
   }
 
   /** Takes a whole game, or what some moves changed. Answers and events come in any order, so old news is ignored. */

@@ -5,7 +5,7 @@ import {recall, remember} from "../saved.js";
 
 const KEY_LENGTH = 16;
 
-/** Holds requests, each `{key, moves}`. The server applies a key once, however often it is sent. */
+/** Holds requests, each `{key, seen, moves}`. The server applies a key once, however often it is sent. */
 export class Outbox {
   #name = null;
   #requests = [];
@@ -24,15 +24,25 @@ export class Outbox {
 
   /** Moves that are made while a request is under way leave together in the next. */
   add(move) {
-    if (!this.#growing) this.#requests.push((this.#growing = {key: randomText(KEY_LENGTH), moves: []}));
+    if (!this.#growing) {
+      this.#growing = {key: randomText(KEY_LENGTH), moves: [], isDraft: true};
+      this.#requests.push(this.#growing);
+    }
     this.#growing.moves.push(move);
     this.#store();
   }
 
-  /** The request to send, which takes no more moves from then on. */
-  next() {
-    if (this.#requests[0] === this.#growing) this.#growing = null;
-    return this.#requests[0];
+  /**
+   * The request to send, which never changes from then on. `settle(moves)` gives a draft its `seen` and its `moves`.
+   * It also gets a new key, as another tab may have taken up the draft when it had other moves.
+   */
+  next(settle) {
+    const [first] = this.#requests;
+    if (!first?.isDraft) return first;
+    if (first === this.#growing) this.#growing = null;
+    const request = {key: randomText(KEY_LENGTH), ...settle(first.moves)};
+    this.#store(this.#requests.splice(0, 1, ...(request.moves.length ? [request] : [])));
+    return this.next(settle);
   }
 
   removeFirst() {

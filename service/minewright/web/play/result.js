@@ -11,14 +11,15 @@ import {ask} from "../server.js";
 /** `redraw(marks)` draws the finished board with more marks on it. */
 export async function showResult(kind, redraw, signal) {
   const {game, headline, againAction} = kind;
+  const outcome = kind.outcome && make("p.outcome", kind.outcome);
   const {result} = game.state ?? {};
-  if (game.isHidden) return say(headline, [make("p", whyHidden(game))], game.status);
+  if (game.isHidden) return say(headline, [outcome, make("p", whyHidden(game))], game.status);
 
   // To the millisecond, as the review's link holds it. A game that took no time has no speed either.
   const seconds = Number(game.seconds.toFixed(3)) || null;
   const figures = new Figures(game.moves.length, seconds);
   const [verdict, next] = [make("div.verdict"), actions()];
-  say(headline, [verdict, next, figures.element, figures.note], game.status);
+  say(headline, [outcome, verdict, next, figures.element, figures.note], game.status);
   if (game.exploded) bringIntoView([game.exploded]);
 
   if (result) {

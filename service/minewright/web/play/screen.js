@@ -72,15 +72,15 @@ class GameScreen {
   /** Every click of a game under way is a move, whether or not it changes anything, as efficiency counts them all. */
   async #act(intent, cell) {
     const game = this.#game;
-    notify();
     this.#catchUp();
+    if (game.ending) return;
+    notify();
     if (game.status === "ready") {
       if (intent !== "open") return;
       if (!game.start || isSame(game.start, cell)) return game.play({action: "reveal", ...cell});
       say("This board starts at the cell marked ✕.");
       return bringIntoView([game.start]);
     }
-    if (game.status !== "playing") return;
     let action = intent;
     if (intent === "open") action = isOpen(game.view[cell.row][cell.col]) ? "chord" : isFlagMode() ? "flag" : "reveal";
     if (action !== "flag" && this.#assistant.isGuessOnItsWay) return;
@@ -105,7 +105,7 @@ class GameScreen {
     const [kind, game] = [this.#kind, this.#game];
     const {label, action} = kind.mainAction;
     Object.assign(byId("new-game"), {textContent: label, disabled: !action});
-    const about = game.ending && `${kind.headline} ${game.state?.result?.board}`;
+    const about = game.ending && `${kind.headline} ${kind.outcome} ${game.state?.result?.board}`;
     if (about === (this.#result?.about ?? null)) return;
     this.#result?.dropping.abort();
     this.#result = about && {about, marks: {}, dropping: new AbortController()};

@@ -2,13 +2,15 @@
 
 import {linkTo, Refusal} from "../../address.js";
 import {loadGeometry} from "../../board/geometry.js";
-import {byId, fill, make, spelled} from "../../dom.js";
-import {say, showCall} from "../../panel.js";
+import {byId, fill, make, nextEvent, spelled} from "../../dom.js";
+import {reporting, say, showCall} from "../../panel.js";
 import {recallGame} from "../../saved.js";
 import {ask, askForLink} from "../../server.js";
 import {boardOf, choiceLike, choiceLink, MODES, specOf, wordsFor} from "../choice.js";
-import {linkToPlay, linkToWatch, nameField, offerCompany, offerLinks, ownName, startTogether} from "../friends.js";
+import {confirmFirst, linkToPlay, linkToWatch, nameField, offerCompany, offerLinks, ownName} from "../friends.js";
 import {HeldGame} from "../held.js";
+import {goToNext, inviteToNext} from "../next.js";
+import {followRace} from "../race.js";
 import {SHAPES} from "../shapes.js";
 import {Chosen, Kind} from "./kind.js";
 
@@ -17,7 +19,7 @@ const GUESS_RULES = {
   forgive: MODES.forgiving.about,
   strict: "When no cell is certain, any guess that could be safe is safe. Guess sooner, and it is a mine.",
 };
-const OTHERS_ENDINGS = {cleared: "The board was cleared!", mine: "A mine was hit.", resigned: "The player gave up."};
+const OTHERS_ENDINGS = {cleared: "The board was cleared!", mine: "A mine was hit.", resigned: "The game was given up."};
 
 /** The server makes it at the first click, and from then on its link names the game. */
 class ForgivingGame extends Chosen {
@@ -57,7 +59,10 @@ class PlayersGame extends Kind {
 
 class Together extends Kind {
   get mainAction() {
-    return {label: "New game", action: () => startTogether(this.choice, this.signal)};
+    const {state, status, ending} = this.game;
+    if (state.daily) return super.mainAction;
+    if (ending) return {label: "New game", action: () => goToNext(this, this.signal)};
+    return {label: "New game", action: status === "playing" && (() => this.#offerToEnd())};
   }
 
   get headline() {
@@ -77,6 +82,20 @@ class Together extends Kind {
     offerLinks(this, [linkToPlay, linkToWatch], nameField(sign));
     game.addEventListener("change", showMover, {signal});
     showMover();
+    if (!game.state.daily) reporting(() => this.#inviteAtTheEnd())();
+  }
+
+  async #inviteAtTheEnd() {
+    while (!this.game.ending) await nextEvent(this.game, "change", this.signal);
+    await inviteToNext(this, "A new game is waiting for you.");
+  }
+
+  #offerToEnd() {
+    const action = async () => {
+      await this.game.resign();
+      await goToNext(this, this.signal);
+    };
+    confirmFirst("A new game ends this one for everyone.", {label: "Yes, end it", action}, "Play on");
   }
 }
 
@@ -102,6 +121,25 @@ class WatchedGame extends Kind {
   save() {}
 }
 
+class WatchedRacer extends WatchedGame {
+  #race;
+
+  constructor({race, ...parts}, signal) {
+    super(parts, signal);
+    this.#race = race;
+  }
+
+  get outcome() {
+    return this.#race.outcome;
+  }
+
+  begin() {
+    this.#race.addEventListener("change", () => this.dispatchEvent(new Event("change")));
+    // The board is given out once everyone has finished.
+    this.#race.until(({isOver}) => isOver).then(reporting(() => this.game.refresh()));
+  }
+}
+
 export function openForgiving(choice, geometry, signal) {
   const request = {...specOf(choice), flags_protect: true};
   showCall("createGame", request);
@@ -121,6 +159,11 @@ export async function openGame(address, signal) {
   const about = [GUESS_RULES[state.guesses], SHAPES[choice.shape].about].join(" ");
   const parts = {game, choice, about, link};
   showCall(state.id ? "game" : "watchGame", id);
+  if (!state.id && state.race) {
+    const race = await followRace(state.race, signal);
+    const racer = race.state.players.find(({watch_id}) => watch_id === id);
+    return new WatchedRacer({...parts, race, title: `Watching ${racer?.name ?? "a game"}`}, signal);
+  }
   if (!state.id) return new WatchedGame({...parts, title: "Watching a game"}, signal);
 
   const title = state.daily ? `Daily, ${spelled(state.daily.date)}` : "Shared game";

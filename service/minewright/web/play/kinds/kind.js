@@ -54,6 +54,11 @@ export class Kind extends EventTarget {
     return ending === "time" && state?.daily ? DAY_ENDED : ENDINGS[ending];
   }
 
+  /** What the result says of others who played the same board, if anything. */
+  get outcome() {
+    return null;
+  }
+
   /** Called once, as the game comes on screen. */
   begin() {}
 

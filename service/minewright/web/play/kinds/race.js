@@ -1,21 +1,22 @@
-// A race: taking a seat, waiting for the start, and the standings above the board.
+// A race, from its link to its end.
 
-import {linkTo, randomText, Refusal} from "../../address.js";
+import {linkTo} from "../../address.js";
 import {loadGeometry} from "../../board/geometry.js";
 import {bringIntoView, draw, resize} from "../../board/grid.js";
 import {covered} from "../../board/rules.js";
-import {byId, count, duration, fill, make, nextEvent} from "../../dom.js";
-import {actions, button, caption, copyLink, notify, reporting, say, showCall} from "../../panel.js";
+import {byId, make, sleep} from "../../dom.js";
+import {actions, callTab, caption, reporting, say, showCall} from "../../panel.js";
 import {recallGame, rememberGame} from "../../saved.js";
-import {ask, askForLink, follow} from "../../server.js";
 import {choiceLike, describeSize} from "../choice.js";
-import {showForm} from "../form.js";
-import {linkToWatch, nameField, offerLinks, ownName, startRace} from "../friends.js";
+import {showForm, unfold} from "../form.js";
+import {confirmFirst, linkToWatchRace, offerLinks, startRace} from "../friends.js";
 import {HeldGame} from "../held.js";
+import {nameRivals, waitForCountdown} from "../lobby.js";
+import {goToNext, inviteToNext} from "../next.js";
+import {followRace} from "../race.js";
+import {Seat} from "../seat.js";
 import {SHAPES} from "../shapes.js";
 import {Kind} from "./kind.js";
-
-const KEY_LENGTH = 16;
 
 class Racing extends Kind {
   allowsHelp = false;
@@ -24,165 +25,116 @@ class Racing extends Kind {
   constructor({race, ...parts}, signal) {
     super(parts, signal);
     this.#race = race;
-    race.addEventListener("change", () => this.dispatchEvent(new Event("change")));
   }
 
   get mainAction() {
     if (!this.game.ending) return {label: "Give up", action: () => this.#offerToResign()};
-    return {label: "New race", action: () => startRace(this.choice, this.signal)};
+    return {label: "New race", action: () => (this.#race.isOver ? goToNext(this, this.signal) : this.#offerToLeave())};
   }
 
   get headline() {
-    const {winner} = this.#race;
+    const {winner, own} = this.#race;
     if (this.game.ending !== "cleared") return super.headline;
     if (!winner) return "You cleared the board!";
-    return winner.isOwn ? "You won the race!" : `Cleared, but ${winner.name} was first.`;
+    return winner === own ? "You won the race!" : `Cleared, but ${winner.name} was first.`;
+  }
+
+  get outcome() {
+    return this.game.ending === "cleared" ? null : this.#race.outcome;
   }
 
   begin() {
-    offerLinks(this, [linkToWatch]);
+    offerLinks(this, [() => linkToWatchRace(this.#race)]);
+    this.#race.addEventListener("change", () => this.dispatchEvent(new Event("change")));
+    if (!this.game.ending) callTab("The race is on.");
+    reporting(() => this.#seeItOut())();
+  }
+
+  sayReady() {
+    if (this.#race.winner) this.#sayBeaten();
+    else super.sayReady();
   }
 
   sayPlaying(tip) {
-    say("The race is on.", [make("p", tip)]);
+    if (this.#race.winner) this.#sayBeaten();
+    else say("The race is on.", [make("p", tip)]);
   }
 
-  /** It cannot be taken back, and its button is just under the board. */
+  async #seeItOut() {
+    const race = this.#race;
+    await race.until(({outcome}) => outcome);
+    callTab(race.outcome);
+    if (!this.game.ending && !race.isOver) this.#sayBeaten();
+    await race.until(({isOver}) => isOver);
+    await this.game.refresh(); // the board is given out once everyone has finished
+    await inviteToNext(this, "A new race is waiting for you.");
+  }
+
+  #sayBeaten() {
+    say(this.#race.outcome, [make("p", "You can still finish the board in the time that is left.")]);
+  }
+
   #offerToResign() {
-    const resign = button("Yes, give up", () => this.game.resign().then(() => notify()));
-    const playOn = button("Play on", () => notify());
-    notify(actions(resign, playOn));
+    confirmFirst(null, {label: "Yes, give up", action: () => this.game.resign()}, "Play on");
+  }
+
+  #offerToLeave() {
+    const playing = this.#race.rivals.filter(({ending}) => !ending);
+    if (!playing.length) return this.#race.until(({isOver}) => isOver).then(() => goToNext(this, this.signal));
+    const text = `Wait for ${nameRivals(playing)} to finish, and you can race again.`;
+    confirmFirst(text, {label: "Race someone else", action: () => startRace(this.choice, this.signal)}, "Wait");
   }
 }
 
-/** Gives a Kind only once the race has started. A visitor with no seat gets none. */
+/** `id` is the race's own, or its watch id. Gives a Kind only once the race has started, and only to a racer. */
 export async function openRace(id, signal) {
   const link = linkTo({race: id});
-  const gone = new Refusal("This race has expired, or its link is damaged.");
-  const race = new Race(await askForLink((api) => api.race(id), signal, {not_found: gone}), signal);
+  const race = await followRace(id, signal, recallGame(link)?.beganAt);
   const geometry = await loadGeometry(race.state, signal);
   const choice = recallGame(link)?.choice ?? choiceLike(race.state, "no_guess");
   byId("game").dataset.status = "waiting";
   showForm(choice, {isStarted: () => true, hasLevel: false});
+  unfold(false);
   caption("Race", describeSize(race.state));
-  showCall("watchRace", id);
+  showCall("watchRace", race.state.watch_id);
   resize(geometry);
   draw({view: covered(geometry)});
+  if (id === race.state.watch_id) return watchRace(race, "You are watching a race.");
 
-  const state = await takeSeat(race, link, signal);
-  if (!state) return watchRace(race);
-  race.markOwn(state.watch_id);
-  if (!race.state.starts_at) {
-    const invite = actions(button("Copy the link", () => copyLink(link), ".primary"));
-    const text = "Send this page’s link to a friend. The race starts when every seat is taken.";
-    say("Waiting for a rival…", [make("p", text), invite]);
-    await race.until(({starts_at}) => starts_at);
-  }
+  const seat = new Seat(race, id, signal);
+  await seat.restore();
+  await waitForCountdown({race, seat, choice, link}, signal);
+  const state = seat.game;
+  if (!state) return watchRace(race, "Every seat is taken.");
+  rememberGame(link, {...recallGame(link), beganAt: race.startsAt});
+  byId("game").dataset.status = "starting";
   draw({view: covered(geometry), marks: {start: [state.start]}});
   bringIntoView([state.start]);
   await countDown(race.startsAt, signal);
 
-  const record = {beganAt: race.startsAt, ...recallGame(link)};
-  const game = new HeldGame(geometry, state.mines, {state, record}, signal);
-  // The board is given out once everyone has finished.
-  race.until(({status}) => status === "finished").then(reporting(() => game.refresh()));
+  const game = new HeldGame(geometry, state.mines, {state, record: recallGame(link)}, signal);
   byId("board").focus({preventScroll: true});
   const about = `Everyone has this board, and the clock is running. ${SHAPES[choice.shape].about ?? ""}`;
   return new Racing({game, choice, title: "Race", about, race, link}, signal);
 }
 
-/** Follows a race, and keeps its standings on screen. Fires "change". */
-class Race extends EventTarget {
-  state;
-  /** By this device's clock, which may differ from the server's. */
-  startsAt = null;
-  #own = null;
-  #signal;
-
-  constructor(state, signal) {
-    super();
-    this.#signal = signal;
-    this.#hear(state);
-    const listener = ({data}) => this.#hear(data);
-    if (state.status !== "finished") reporting(follow)((api) => api.watchRace(state.id), listener, signal);
-  }
-
-  /** The player who leads with a cleared board, if there is one yet, and whether that is this browser's. */
-  get winner() {
-    const [leader] = this.state.players;
-    return leader?.status === "won" ? {name: leader.name, isOwn: leader.watch_id === this.#own} : null;
-  }
-
-  markOwn(watchId) {
-    this.#own = watchId;
-    this.#showStandings();
-  }
-
-  async until(isSo) {
-    while (!isSo(this.state)) await nextEvent(this, "change", this.#signal);
-  }
-
-  #hear(state) {
-    this.state = state;
-    if (state.starts_in) this.startsAt ??= Date.now() + 1000 * state.starts_in;
-    else if (state.starts_at) this.startsAt ??= Math.min(Date.now(), Date.parse(state.starts_at));
-    this.#showStandings();
-    this.dispatchEvent(new Event("change"));
-  }
-
-  #showStandings() {
-    const {players, seats} = this.state;
-    const rows = players.map(({name, watch_id, status, progress, seconds}) => {
-      const isOwn = watch_id === this.#own;
-      const share = `${Math.floor(100 * progress)}%`;
-      return make(
-        isOwn ? "li.own" : "li",
-        make("span.name", name, isOwn && " (you)"),
-        make("progress", {value: progress, ariaLabel: `Cleared by ${name}`}),
-        make("span.state", {won: `✓ ${duration(seconds ?? 0)}`, lost: `out at ${share}`}[status] ?? share),
-      );
-    });
-    const free = seats > players.length && make("li", `${count(seats - players.length, "seat")} free`);
-    fill(byId("company"), make("ol.standings", {ariaLabel: "Standings"}, rows, free));
-  }
-}
-
-/** Gives this browser's game in the race, or null if others take every seat. Opening a link never takes one. */
-async function takeSeat(race, link, signal) {
-  const taken = recallGame(link)?.id;
-  if (taken) return ask((api) => api.game(taken), signal);
-  if (race.state.starts_at) return null;
-
-  const form = make("form", {onsubmit: (event) => event.preventDefault()});
-  fill(form, nameField(), actions(make("button.primary", "Take a seat")));
-  say("A race on one board.", [make("p", "The quickest to clear it wins. A mine puts you out."), form]);
-  form.querySelector("button").focus({preventScroll: true});
-  const isFull = race.until(({starts_at}) => starts_at).then(() => null);
-  if (!(await Promise.race([nextEvent(form, "submit", signal), isFull]))) return null;
-  try {
-    const request = {name: ownName(), key: randomText(KEY_LENGTH)};
-    const state = await ask((api) => api.joinRace(race.state.id, request), signal);
-    rememberGame(link, {...recallGame(link), id: state.id});
-    return state;
-  } catch (error) {
-    if (error.code !== "out_of_step") throw error;
-    return null;
-  }
-}
-
-async function watchRace(race) {
-  if (race.state.status !== "finished") say("Every seat is taken.", [make("p", "You can follow the race from here.")]);
-  await race.until(({status}) => status === "finished");
-  const play = make("a.button.primary", {href: linkTo({board: race.state.board})}, "Play this board");
-  say(race.winner ? `${race.winner.name} won the race.` : "No one cleared the board.", [actions(play)]);
+async function watchRace(race, headline) {
+  say(headline, [make("p", "You can follow it above. The board stays hidden until everyone has finished.")]);
+  await race.until(({outcome}) => outcome);
+  callTab(race.outcome);
+  say(race.outcome, [make("p", "The board stays hidden until the others have finished.")]);
+  await race.until(({isOver}) => isOver);
+  const {board, players} = race.state;
+  const play = make("a.button.primary", {href: linkTo({board})}, "Play this board");
+  const games = players.map(({name, watch_id}) => make("a.chip", {href: linkTo({watch: watch_id})}, `${name}’s game`));
+  say(race.outcome, [actions(play), make("div.chips", games)]);
 }
 
 async function countDown(startsAt, signal) {
-  for (let left; (left = startsAt - Date.now()) > 0; signal.throwIfAborted()) {
-    const seconds = Math.ceil(left / 1000);
-    say(`Starting in ${seconds}…`, [make("p", "Begin at the cell marked ✕.")]);
-    fill(byId("countdown"), seconds);
-    await new Promise((resolve) => setTimeout(resolve, left % 1000 || 1000));
+  for (let left = startsAt - Date.now(); left > 0; left = startsAt - Date.now()) {
+    const text = `Starting in ${Math.ceil(left / 1000)}…`;
+    say(text, [make("p", "Begin at the cell marked ✕.")]);
+    callTab(text);
+    await sleep(left % 1000 || 1000, signal);
   }
-  fill(byId("countdown"));
 }
