@@ -66,6 +66,9 @@ def test_a_won_attempt_is_unsealed_and_outlasts_practice_and_other_games(visit, 
     page.click("text=Practise it")
     says(start(page), "Practice: Ranked daily, 1 Mar 2026", "#title")
     page.evaluate(PLAY_OTHER_GAMES)
+    page.goto("#mode=daily&kind=no_guess&size=beginner")
+    says(page, "Daily, 2 Mar 2026", "#title")
+    expect(page.locator("#older")).to_be_hidden()
     page.goto(RANKED)
     page.click("#older")
     says(page, "You won!")
@@ -91,3 +94,12 @@ def test_an_unfinished_attempt_ends_at_midnight_and_keeps_its_moves(visit, site)
         says(page, "The day ended first.")
         says(page, "Review the game")
         assert view(page) == before
+
+
+def test_an_attempt_that_was_never_clicked_has_no_time(visit, site):
+    page = visit(RANKED, at=site.url, before=lambda page: site.set_clock(-600, page))
+    says(page, "Start at the cell marked")
+    site.set_clock(60, page)
+    says(page, "The day ended first.")
+    says(page, "Practise it")
+    assert [page.text_content(f"#figure-{name}") for name in ("time", "speed")] == ["–", "–"]
