@@ -19,6 +19,7 @@ daemon off; master_process off; pid nginx.pid; events { worker_connections 1024;
 http {
     access_log off; client_body_temp_path body; proxy_temp_path proxy;
     fastcgi_temp_path unused; uwsgi_temp_path unused; scgi_temp_path unused;
+    proxy_cache_path cache keys_zone=answers:1m;
     server { listen 127.0.0.1:PORT TLS; location / { return 404; } LOCATION }
 }
 """
@@ -33,13 +34,13 @@ class Proxy:
 
 
 @contextmanager
-def nginx(upstream, certificate=None):
+def nginx(upstream, certificate=None, caches=False):
     """It speaks TLS if it is given a file with a certificate and its key."""
     program = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not program:
         skip_unless_required("this needs nginx")
     (location,), port = examples("nginx"), free_port()
-    location = location.replace("http://127.0.0.1:8000", upstream)
+    location = location.replace("http://127.0.0.1:8000", upstream) + "proxy_cache answers;" * caches
     with tempfile.TemporaryDirectory() as folder:
         tls = f"ssl; ssl_certificate {certificate}; ssl_certificate_key {certificate}" if certificate else ""
         text = CONFIGURATION.replace("PORT TLS", f"{port} {tls}").replace("LOCATION", location)

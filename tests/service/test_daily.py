@@ -9,6 +9,7 @@ import pytest
 from minewright.daily import Calendar
 from minewright.settings import Settings
 from tests.plain import solver
+from tests.servers.proxy import nginx
 from tests.support import SECRET, click_of, client_for, problem, source
 
 
@@ -56,6 +57,16 @@ def test_the_undated_route_is_never_cached_past_the_day(embedded):
     assert response.headers["cache-control"] == "public, must-revalidate"
     again = embedded.get(f"/v1/daily/{response.json()['date']}", headers={"If-None-Match": response.headers["etag"]})
     assert (again.status_code, again.content) == (304, b"")
+
+
+def test_nginxs_cache_tells_no_one_to_keep_a_day_past_its_end(embedded):
+    with nginx(str(embedded.base_url), caches=True) as proxy, proxy.client() as visitor:
+        first, late = (visitor.get("/mines/v1/daily") for _ in range(2))
+    ends_at = datetime.fromisoformat(late.json()["ends_at"])
+    if parsedate_to_datetime(first.headers["expires"]) > parsedate_to_datetime(late.headers["date"]):
+        assert late.headers["x-request-id"] == first.headers["x-request-id"]  # so it came from the cache
+    assert "max-age" not in late.headers["cache-control"]
+    assert parsedate_to_datetime(late.headers["expires"]) < ends_at
 
 
 def test_days_that_do_not_exist(embedded):
