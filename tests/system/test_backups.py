@@ -9,6 +9,7 @@ import pytest
 from minewright.database import open_to_read
 from minewright.games import sqlite_file
 from minewright.games.backups import in_redis, in_sqlite
+from minewright.games.backups.contents import Contents, Game
 from minewright.games.redis_store import CHANGES, GAME, RESULTS
 from tests.servers.stack import Stack, wait_until
 from tests.service.playing import join, ok, resign, results_after, send, show, show_race, start
@@ -110,6 +111,16 @@ def test_what_changes_during_a_backup_of_redis_is_read_again(stack, monkeypatch)
     last = {game.name: game.record for games in (first, *contents.games) for game in games if game.name != "results"}
     assert last == dict.fromkeys([*"abc", "new"], b"playing") | {ended.name: b"won", deleted.name: None}
     assert [each.result for each in contents.results] == [b"won"] and 0 < ended.expires_at - time.time() <= 61
+
+
+def test_a_backup_goes_through_pipes_and_one_that_was_cut_short_is_refused(tmp_path):
+    with closing(sqlite_file.connect(tmp_path / "first")) as database:
+        in_sqlite.add(database, Contents([[Game("a", time.time() + 600, b"record", [])]], [], {}))
+    made = run_cli("backup", "-", state_dir=tmp_path / "first")
+    assert b"Copied 1 game" in made.stderr
+    cut = run_cli("restore", "-", stdin=made.stdout[:-5000], state_dir=tmp_path)
+    assert cut.returncode == 1 and b"cannot be restored" in cut.stderr
+    assert b"Added 1 game" in run_cli("restore", "-", stdin=made.stdout, state_dir=tmp_path).stdout
 
 
 def test_refusals_say_what_to_do_and_change_nothing(stack, tmp_path):
