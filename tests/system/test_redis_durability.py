@@ -120,3 +120,17 @@ def test_nothing_is_answered_without_the_replica_until_it_is_given_up(fault, mon
         replica = start_replica(other, primary)
         asyncio.run(asyncio.wait_for(check(), 60))
     assert "does not keep up" in caplog.messages[0] and "no longer wait" in caplog.messages[-1]
+
+
+def test_a_redis_that_runs_no_scripts_is_not_said_to_be_back_until_it_does(stack, caplog):
+    async def check():
+        connection = Connection(stack.redis_url)
+        for rule, is_up in (("-@scripting", False), ("-@scripting", False), ("+@scripting", True)):
+            stack.redis.execute_command("ACL", "SETUSER", "default", rule)
+            await connection.check()
+            assert connection.up == is_up == ("Redis is back" in caplog.text)
+        await connection.close()
+
+    stack.start_redis()
+    asyncio.run(check())
+    assert "denies this user permission" in caplog.messages[0]
