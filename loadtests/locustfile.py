@@ -1,17 +1,38 @@
-"""Users who act like real ones, and check every answer. `make loadtest` runs them against a stack of its own."""
+"""Users who act like real ones, and check every answer. load.py runs them."""
 
+import json
 import random
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, ClassVar
 
-from locust import FastHttpUser, between, task
+import gevent
+from locust import FastHttpUser, between, events, task
+from locust.env import Environment
+
+from loadtests import server
 
 Json = dict[str, Any]
 
 SIZES = {"beginner": (9, 9, 10), "intermediate": (16, 16, 40), "expert": (30, 16, 99)}
 _MAX_POLLS = 100
 _DAY_SECONDS = 5
+
+
+@events.init.add_listener
+def start_the_clock(**_: object) -> None:
+    """gevent's clock stands still during imports, which would come out of the run's time."""
+    gevent.get_hub().loop.update_now()
+
+
+@events.quitting.add_listener
+def write_total(environment: Environment, **_: object) -> None:
+    """For load.py. Locust's CSV files lack the last second."""
+    total = environment.stats.total
+    if prefix := environment.parsed_options.csv_prefix:
+        figures = {"requests": total.num_requests, "p99": total.get_response_time_percentile(0.99)}
+        Path(f"{prefix}_total.json").write_text(json.dumps(figures))
 
 
 def around(grid: list[str], row: int, col: int) -> Iterator[tuple[int, int]]:
@@ -31,6 +52,10 @@ def opened(grid: list[str], row: int, col: int) -> set[tuple[int, int]]:
 class Client(FastHttpUser):
     abstract = True
     wait_time = between(0.05, 0.3)
+    default_headers = server.headers()
+    network_timeout = connection_timeout = 10  # or a server that froze would pass, on its earlier answers
+    insecure = False
+    ssl_context_factory = staticmethod(server.tls)
 
     def ask(
         self, name: str, path: str, body: Json | None, is_right: Callable[[Json], bool], wait: int = 5
@@ -41,7 +66,7 @@ class Client(FastHttpUser):
             options = {"json": body, "headers": {"Prefer": f"wait={wait}"}, "name": label, "catch_response": True}
             with self.client.request(method, path, **options) as response:
                 if response.status_code not in (200, 202):
-                    response.failure(f"{response.status_code} {response.text}")
+                    response.failure(f"{response.status_code} {response.text or getattr(response, 'error', '')}")
                     return None
                 content = response.json()
                 is_job = poll > 0 or response.status_code == 202

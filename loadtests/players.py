@@ -7,12 +7,11 @@ import time
 import uuid
 from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
-from http.client import HTTPConnection
 from typing import Any, ClassVar
 
 from locust import between, task
 
+from loadtests import server
 from loadtests.locustfile import Client, around
 
 Json = dict[str, Any]
@@ -27,11 +26,11 @@ def apply(view: list[str], changed: list[Json]) -> None:
 
 
 def events(host: str, path: str) -> Iterator[tuple[str, Json]]:
-    """Locust's own client would wait for the whole body."""
-    with closing(HTTPConnection(host.removeprefix("http://"), timeout=30)) as server:
-        server.request("GET", path)
+    with server.get(host, path) as stream:
+        if stream.status != 200:
+            raise AssertionError(f"A stream was refused with {stream.status}.")
         name = ""
-        for line in server.getresponse():
+        for line in stream:
             field, _, value = line.decode().rstrip().partition(": ")
             if field == "event":
                 name = value
@@ -104,7 +103,7 @@ class RankedPlayer(Player):
 
     def wish(self) -> Json:
         daily = {"series": random.choice(["ranked", "matched"]), "difficulty": random.choice(["beginner", "expert"])}
-        return {"daily": daily, "player": uuid.uuid4().hex}
+        return {"daily": daily, "player": f"loadtest-{uuid.uuid4().hex}"}
 
 
 class Racer(Player):
