@@ -31,6 +31,7 @@ spec:
           image: minewright
           args: [serve]
           envFrom:
+            - configMapRef: {name: minewright-gateway, optional: true}
             - configMapRef: {name: minewright}
           env:
             - name: MINEWRIGHT_DAILY_SECRET
@@ -47,7 +48,7 @@ spec:
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 1
-            failureThreshold: 120
+            failureThreshold: 30
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
@@ -67,12 +68,13 @@ spec:
             - {name: tmp, mountPath: /tmp}
       volumes:
         - name: tmp
-          emptyDir: {sizeLimit: 64Mi}
+          emptyDir: {sizeLimit: 5Gi} # a backup passes through it
 ---
 apiVersion: v1
 kind: Service
 metadata:
   name: minewright
+  labels: {app.kubernetes.io/name: minewright, app.kubernetes.io/component: api}
 spec:
   selector: {app.kubernetes.io/name: minewright, app.kubernetes.io/component: api}
   ports:

@@ -8,11 +8,10 @@ resources:
   - redis.yaml
   - network-policy.yaml
 images:
-  - name: minewright # add newName for your registry
+  - name: minewright
     newTag: 2.0.0
 configMapGenerator:
   - name: minewright
     literals:
       - MINEWRIGHT_REDIS_URL=redis://redis:6379/0
-      - MINEWRIGHT_DAILY_TIMEZONE=UTC
       - MINEWRIGHT_DRAIN_SECONDS=5

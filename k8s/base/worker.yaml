@@ -27,7 +27,7 @@ spec:
             exec:
               command: [test, -e, /tmp/heartbeat]
             periodSeconds: 2
-            failureThreshold: 60
+            failureThreshold: 30
           livenessProbe:
             exec:
               command: [sh, -c, "find /tmp/heartbeat -mmin -1 | grep -q ."]

@@ -6,6 +6,8 @@ from functools import cache
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from minewright import __version__
+
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10)
 _DEALS = (1, 2, 4, 8, 16, 32, 64, 128, 256, 1024, 4096, 65536)
 
@@ -22,6 +24,8 @@ THREAD_DEPTH = Gauge(
 )
 WORKERS = Gauge("minewright_workers", "Live workers.", multiprocess_mode="livemax")
 REDIS_UP = Gauge("minewright_redis_up", "1 if Redis is set up and answers.", multiprocess_mode="livemin")
+_BUILD = Gauge("minewright_build_info", "1, with the release as a label.", ["version"], multiprocess_mode="livemax")
+_BUILD.labels(__version__).set(1)
 
 
 @cache

@@ -25,7 +25,7 @@ metadata:
   name: redis-from-keda
 spec:
   podSelector:
-    matchLabels: {app.kubernetes.io/component: redis}
+    matchLabels: {app.kubernetes.io/name: minewright, app.kubernetes.io/component: redis}
   ingress:
     - from:
         - namespaceSelector:

@@ -1,3 +1,12 @@
+# The API reads this whenever it exists. So it holds for as long as the route does, whatever is applied later.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: minewright-gateway
+data:
+  MINEWRIGHT_RATE_LIMIT: "1200" # the Gateway API has no limit of its own
+  MINEWRIGHT_TRUSTED_PROXIES: 10.0.0.0/8 # where the gateway's pods are
+---
 apiVersion: gateway.networking.k8s.io/v1
 kind: Gateway
 metadata:
