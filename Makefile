@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 
-.PHONY: run stack test test-system lint test-bounds test-installs test-platforms bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs test-platforms test-deploy bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	@$(BIN)/python -m minewright_build
@@ -27,6 +27,9 @@ test-installs: .venv/.test  ## The builder, and a first board from each way of i
 test-platforms: .venv/.dev  ## Other systems, processors and Pythons. It needs the Debian packages in docs/internals/kernels.md
 	$(BIN)/pytest $(IN_PARALLEL) tests/platforms
 
+test-deploy: .venv/.test  ## Build and run the image with buildah, and apply the manifests to an API server. Needs root
+	SKIP_NOTHING=1 $(BIN)/pytest tests/deploy
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -47,8 +50,8 @@ sweep: .venv/.test  ## Check a million boards of every odd kind
 fuzz: .venv/.test  ## Fuzz the file readers for three minutes
 	$(BIN)/python -m benchmarks.fuzz
 
-loadtest: .venv/.dev  ## Locust users against the real stack
-	$(BIN)/python -m loadtests.load
+loadtest: .venv/.dev  ## Locust users against a stack of its own, or another server: OPTIONS=--help says how
+	$(BIN)/python -m loadtests.load $(OPTIONS)
 
 rates: .venv/.test  ## Request rates under wrk
 	$(BIN)/python -m benchmarks.rates

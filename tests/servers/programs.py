@@ -18,8 +18,8 @@ _PACKAGES = {
     "kubectl": "kubernetes-client",
     "kube-apiserver": "kubernetes-server",
     "etcd": "etcd",
-    "promtool": "prometheus",
     "python3.15": "python 3.15.* *_cp315",  # the newest that we allow
+    "python3.13": "python 3.13.*",  # the image's
 }
 
 
