@@ -1,5 +1,15 @@
-"""`python -m minewright`."""
+"""The `minewright` command, and `python -m minewright`."""
 
-from minewright.cli import main
+import os
 
-main()
+
+def main() -> None:
+    # Our matrices are tiny, and NumPy would start a thread on each core, which spins for a while.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from minewright import cli
+
+    cli.main()
+
+
+if __name__ == "__main__":
+    main()

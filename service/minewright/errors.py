@@ -41,6 +41,11 @@ class ServiceError(MinewrightError):
         self.code = code
 
 
+class RedisDown(ServiceError):
+    def __init__(self) -> None:
+        super().__init__("unavailable", "The job queue cannot be reached, and this request needs it: try again.")
+
+
 def problem_for(error: BaseException) -> Problem:
     """An unexpected exception is for the log: its text never reaches a client."""
     if not isinstance(error, MinewrightError):

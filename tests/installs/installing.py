@@ -52,8 +52,11 @@ def check_serves_a_board(*command, seconds=60, **environment):
     port, spec = free_port(), EXPERT | {"seed": "installed"}
     with Stack() as stack, httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client:
         server = stack.start(command, clean_environment(port=port, drain_seconds=0) | environment)
-        wait_until(lambda: server.child.poll() is not None or "Serving on" in server.log, seconds, "the server")
-        assert server.child.poll() is None, server.log
-        assert client.post("/v1/boards", json=spec).json()["id"] == minewright.generate(**spec).id
-        assert client.get("/openapi.json").json()["info"]["version"] == minewright.__version__
-        assert [client.get(path).status_code for path in ("/", "/docs", "/v1/daily")] == [200, 200, 200]
+        try:
+            wait_until(lambda: server.child.poll() is not None or "Serving on" in server.log, seconds, "the server")
+            assert server.child.poll() is None, server.log
+            assert client.post("/v1/boards", json=spec).json()["id"] == minewright.generate(**spec).id
+            assert client.get("/openapi.json").json()["info"]["version"] == minewright.__version__
+            assert [client.get(path).status_code for path in ("/", "/docs", "/v1/daily")] == [200, 200, 200]
+        finally:
+            server.stop()  # make passes on SIGTERM, but not the stack's SIGINT

@@ -94,7 +94,12 @@ def test_a_port_in_use_is_one_line():
 
 
 def test_help_loads_no_kernels():
-    probe = "import sys, minewright.cli; assert not {'numba', 'litestar'} & set(sys.modules)"
+    probe = "import sys, minewright.cli; assert not {'minewright.engine.kernels', 'litestar'} & set(sys.modules)"
+    assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
+
+
+def test_a_server_loads_nothing_of_redis_unless_it_has_one():
+    probe = "import sys, minewright.api.server; assert not {'redis', 'rq'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", probe]).returncode == 0
 
 

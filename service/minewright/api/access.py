@@ -4,15 +4,17 @@ import itertools
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cachetools import TTLCache
 from litestar.handlers import BaseRouteHandler
 
 from minewright.api.requests import ApiRequest
-from minewright.errors import ServiceError
-from minewright.redis_client.connection import Connection, RedisDown
+from minewright.errors import RedisDown, ServiceError
 from minewright.sharing.room import Busy
+
+if TYPE_CHECKING:
+    from minewright.redis_client.connection import Connection
 
 _MINUTE = 60
 _MAX_CLIENTS = 100_000  # counted in one process in one minute
@@ -67,7 +69,7 @@ class RateLimit:
         return next(counter), end - now
 
 
-async def _count_in_redis(connection: Connection, client: str) -> tuple[int, float]:
+async def _count_in_redis(connection: "Connection", client: str) -> tuple[int, float]:
     async with connection.client() as redis:
         count, left = await redis.eval(_COUNT, 1, f"minewright:rate:{client}", _MINUTE)
     return count, left / 1000

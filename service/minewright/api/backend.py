@@ -9,28 +9,30 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 from weakref import WeakValueDictionary
 
 import msgspec
 from msgspec import Raw
 
 from minewright.api import metrics
-from minewright.errors import ServiceError
+from minewright.errors import RedisDown, ServiceError
 from minewright.jobs.bodies import LargeBody
-from minewright.jobs.queued import NoWorker, QueueRunner
-from minewright.jobs.runner import UNFINISHED_WORK, Answer, JobState, Report
+from minewright.jobs.runner import UNFINISHED_WORK, Answer, JobState, NoWorker, Report
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN, goes_to_workers
 from minewright.jobs.threads import ThreadRunner
 from minewright.logs import log, request_id
-from minewright.redis_client.connection import Connection, RedisDown
 from minewright.schemas.jobs import Job
 from minewright.settings import Settings
 from minewright.sharing.room import Busy, Holding, Room, check_room, places
 from minewright.sharing.scheduling import shielded
 
-_Runner: TypeAlias = ThreadRunner | QueueRunner
+if TYPE_CHECKING:
+    from minewright.jobs.queued import QueueRunner
+    from minewright.redis_client.connection import Connection
+
+_Runner: TypeAlias = "ThreadRunner | QueueRunner"
 
 _UPKEEP_SECONDS = 0.5
 _JOB_ID = re.compile("[0-9a-f]{32}")
@@ -41,8 +43,10 @@ class Backend:
         self._settings = settings
         self.threads = ThreadRunner(settings, folder, metrics.TURNS.observe)
         self.streams = Room(settings.max_streams, "open streams")
-        self.redis = Connection(settings.redis_url) if settings.redis_url else None
-        self._workers = QueueRunner(settings, self.redis) if self.redis else None
+        self.redis: Connection | None = None
+        self._workers: QueueRunner | None = None
+        if settings.redis_url:
+            self.redis, self._workers = _connect(settings)
         self._runner: _Runner = self._workers or self.threads
         self.runs_on = self._runner.source
         self._deleting: set[asyncio.Task[None]] = set()
@@ -166,6 +170,15 @@ class Backend:
             except Exception:
                 log.exception("Upkeep failed, and will be tried again.")
             await asyncio.sleep(_UPKEEP_SECONDS)
+
+
+def _connect(settings: Settings) -> "tuple[Connection, QueueRunner]":
+    """redis-py and RQ are imported only now, so a server with no Redis starts sooner and is smaller."""
+    from minewright.jobs.queued import QueueRunner
+    from minewright.redis_client.connection import Connection
+
+    connection = Connection(settings.redis_url)
+    return connection, QueueRunner(settings, connection)
 
 
 async def _delete(runner: _Runner, job_id: str, submitted: asyncio.Task[None]) -> None:

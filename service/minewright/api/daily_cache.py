@@ -19,11 +19,11 @@ from minewright.api.responses import entity_tag
 from minewright.daily.bodies import BoardSummary, read_summary, started_at
 from minewright.daily.calendar import Calendar, Day
 from minewright.engine.cell import Cell
+from minewright.errors import RedisDown
 from minewright.jobs.runner import Answer, Source
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import AnalysisTask
 from minewright.jobs.tasks.daily import DailyTask
-from minewright.redis_client.connection import RedisDown
 from minewright.schemas.boards import Board
 from minewright.sharing.scheduling import shielded
 

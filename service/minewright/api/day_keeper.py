@@ -5,16 +5,18 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from minewright.daily.calendar import Day
 from minewright.daily.refusals import explain
 from minewright.daily.served import ServedDays
 from minewright.daily.served_record import Conflict
 from minewright.daily.served_store import DayStore, RedisDays, SqliteDays
-from minewright.errors import ServiceError
+from minewright.errors import RedisDown, ServiceError
 from minewright.logs import log
-from minewright.redis_client.connection import Connection, RedisDown
+
+if TYPE_CHECKING:
+    from minewright.redis_client.connection import Connection
 
 Result = TypeVar("Result")
 
@@ -22,7 +24,7 @@ _POLL_SECONDS = 1
 
 
 class DayKeeper:
-    def __init__(self, served: ServedDays, redis: Connection | None, folder: Path) -> None:
+    def __init__(self, served: ServedDays, redis: "Connection | None", folder: Path) -> None:
         self._served, self._redis = served, redis
         self._store: DayStore = RedisDays(redis.blocking) if redis else SqliteDays(folder)
         self._syncing: asyncio.Task[bool] | None = None

@@ -45,6 +45,7 @@ def serve(settings: Settings, served: ServedDays, listener: socket.socket, job_f
     )
     # Importing leaves many objects that live for good, and each full collection over them would stall requests.
     gc.freeze()
+    gc.enable()
     # The event loop gives up the GIL at each system call, and by default waits 5 ms to have it back from a thread.
     sys.setswitchinterval(0.0005)
     Server(config).run([listener])

@@ -33,11 +33,12 @@ def check_format(output_format: str | None, include: Include) -> None:
 
 def print_board(board: "Board", output_format: Any, extras: "Found | None" = None) -> None:
     from minewright import formats
-    from minewright.cli.terminal import show_board
     from minewright.engine.measuring.analysis import analyze
     from minewright.schemas.boards import board_json
 
     if output_format is None:
+        from minewright.cli.terminal import show_board
+
         show_board(board, replace(analyze(board), **extras or {}))
     elif output_format == "json":
         click.echo(board_json(board, extras=extras))

@@ -1,8 +1,10 @@
 """The long-running commands."""
 
+import gc
 import os
 import socket
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -36,10 +38,13 @@ def serve(host: str | None, port: int | None, processes: int | None, rewrite_dai
         _start_up(settings)
         if settings.processes > 1:
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder  # prometheus_client reads it on import
+        gc.disable()  # until `server.serve`: imports leave little garbage, and looking for it slows the start
         from prometheus_client.multiprocess import mark_process_dead
 
         from minewright.api import server
 
+        if settings.redis_url:
+            import_module("minewright.jobs.queued")  # before any fork, so that the processes share it
         listener.listen(2048)
         address, bound_port = listener.getsockname()[:2]
         where = f"[{address}]" if ":" in address else address

@@ -10,13 +10,13 @@ from typing import Any
 import msgspec
 from redis.exceptions import NoScriptError
 
-from minewright.errors import ServiceError
+from minewright.errors import RedisDown, ServiceError
 from minewright.games import store
 from minewright.games.full_log import FullLog
 from minewright.games.store import FINISHED, Full, Write
 from minewright.logs import log
 from minewright.redis_client.batches import Batches
-from minewright.redis_client.connection import Connection, RedisDown
+from minewright.redis_client.connection import Connection
 from minewright.redis_client.replicas import Command
 from minewright.schemas.games import RESULTS_AT_ONCE
 

@@ -4,20 +4,24 @@ import shlex
 import sqlite3
 import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from minewright.games import sqlite_file
-from minewright.games.redis_store import RedisStore
 from minewright.games.sqlite_store import SqliteStore
 from minewright.games.store import Store
 from minewright.logs import log
-from minewright.redis_client.connection import Connection
 from minewright.settings import Settings
 
+if TYPE_CHECKING:
+    from minewright.redis_client.connection import Connection
 
-def open_store(settings: Settings, redis: Connection | None) -> Store:
+
+def open_store(settings: Settings, redis: "Connection | None") -> Store:
     folder = settings.state_folder
     if redis is None:
         return SqliteStore(folder, settings.max_games)
+    from minewright.games.redis_store import RedisStore
+
     with suppress(sqlite3.Error, OSError):  # a server on Redis needs nothing of this folder
         if games := sqlite_file.games_in(folder, time.time()):
             log.warning(

@@ -4,29 +4,24 @@ import asyncio
 import secrets
 from collections.abc import Collection
 from functools import partial
-from typing import Literal
 from weakref import WeakValueDictionary
 
 import msgspec
 
+from minewright.errors import RedisDown
 from minewright.jobs.gathering import Gatherer
 from minewright.jobs.queues import VERSION, Notice
 from minewright.jobs.recovery import Recovery
 from minewright.jobs.redis_jobs import RedisJobs
-from minewright.jobs.runner import JobState, Report, Source
+from minewright.jobs.runner import JobState, NoWorker, Report, Source
 from minewright.jobs.tasks.base import Task
 from minewright.jobs.tasks.boards import DEALS_TAKEN
-from minewright.redis_client.connection import Connection, RedisDown
+from minewright.redis_client.connection import Connection
 from minewright.settings import Settings
 from minewright.sharing.room import Holding
 
 _PATIENCE_SECONDS = 0.8  # for players' boards, which the API then makes itself
 _PAUSE_SECONDS = 0.1
-
-
-class NoWorker(Exception):
-    def __init__(self, reason: Literal["no_worker", "worker_slow"]) -> None:
-        self.reason = reason
 
 
 class QueueRunner:

@@ -23,6 +23,11 @@ UNFINISHED_WORK = "unfinished work"
 Source: TypeAlias = Literal["inline", "thread", "worker", "cache"]
 
 
+class NoWorker(Exception):
+    def __init__(self, reason: Literal["no_worker", "worker_slow"]) -> None:
+        self.reason = reason
+
+
 class Answer(NamedTuple):
     body: bytes | LargeBody
     source: Source

@@ -11,7 +11,7 @@ from redis import Redis, RedisError
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import NoScriptError
 
-from minewright.errors import ServiceError
+from minewright.errors import RedisDown
 from minewright.logs import log
 from minewright.redis_client import replicas
 from minewright.redis_client.health import NO_ANSWER, RedisHealth, plain_url, probe
@@ -23,11 +23,6 @@ _TIMEOUTS: dict[str, Any] = {"socket_timeout": 1, "socket_connect_timeout": 1}
 _BLOCK_MILLISECONDS = 250
 _CONNECTIONS = 12
 _THREADS = 4  # each has a connection too
-
-
-class RedisDown(ServiceError):
-    def __init__(self) -> None:
-        super().__init__("unavailable", "The job queue cannot be reached, and this request needs it: try again.")
 
 
 class Connection:
