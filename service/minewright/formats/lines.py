@@ -1,17 +1,16 @@
 """From a file as people save it to lines of text."""
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
-
-import chardet
 
 from minewright.engine.errors import UnreadableBoard
 
 Matrix: TypeAlias = Sequence[str | Sequence[str | int | float | bool | None]]
 Source: TypeAlias = bytes | str | Matrix
 
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 _FILLED_LINE = re.compile(r"[^\s][^\r\n\f]*")
 _LINE_END = re.compile(r"\r\r?\n|[\r\n\f]")
 _PADDING = " \t\xa0\ufeff\u200b\x1a"
@@ -20,9 +19,13 @@ _MAX_LINES, _MAX_CHARACTERS = 20_000, 1_000_000
 
 
 def decode(data: bytes) -> str | None:
-    """The text in a file, or None if it is binary."""
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
-    return data.decode(encoding, "replace") if encoding else None
+    """The text in a file, or None if it is binary. What is not Unicode is taken for Windows-1252."""
+    encoding = json.detect_encoding(data)  # by a byte order mark, or by the zero bytes in the first letters
+    try:
+        text = data.decode(encoding, "strict" if encoding == "utf-8" else "replace")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", "replace")
+    return text if len(_CONTROL.findall(text)) <= len(text) // 100 else None
 
 
 def filled_lines(content: str) -> Iterator[str]:
