@@ -173,6 +173,8 @@ def test_a_race_has_the_latest_note_of_each_of_its_games(with_stores):
         await save(one, "a", b"1", b"2", part_of="r", note=b"\0 later")
         await save(one, "b", b"1", b"2", part_of="r")
         await one.save([Write("c", b"1", None)], NOW)
+        await save(one, "left", part_of="r", note=b"left")
+        await save(one, "left", b"1", b"2")
         assert [sorted(await other.notes(race)) for race in ("r", "r2", "r3")] == [[b"\0 later", b"d"], [b"e"], []]
 
     with_stores(check)

@@ -150,29 +150,30 @@ def test_a_seats_key_gives_it_only_to_the_same_name_and_player(embedded_site):
 
 
 def test_the_first_win_leaves_the_others_a_while_to_finish(api, site):
-    spec = {"difficulty": None, "width": 5, "height": 1, "mines": 1, "no_guess": False, "safety": "cell"}
-    spec["first_click"] = {"row": 0, "col": 0}
-    seed = next(seed for seed in range(99) if minewright.generate(**spec, seed=seed).grid == ["01*10"])
+    spec = {"difficulty": None, "width": 4, "height": 2, "mines": 1, "no_guess": False, "safety": "cell"}
+    spec["first_click"] = {"row": 0, "col": 1}
+    seed = next(seed for seed in range(99) if minewright.generate(**spec, seed=seed).grid == ["*100", "1100"])
     race = new_race(site, **spec, seed=seed, seats=3, finish_within=0.5)
     winner, loser, idle = (ok(join(api, race, name)) for name in ("Winner", "Loser", "Idle"))
     wait_for_start(api, race)
     running = show_race(api, race)
     assert seconds_of(running["ends_at"]) - seconds_of(running["starts_at"]) == pytest.approx(900)
     assert [player["moved_at"] for player in running["players"]] == [None] * 3
-    moved = ok(send(site, idle, 0, (0, 0)))
+    moved = ok(send(site, idle, 0, (0, 1)))
     (standing,) = [player for player in show_race(api, race)["players"] if player["moved_at"]]
     assert (standing["name"], standing["progress"]) == ("Idle", moved["progress"])
     since_start = seconds_of(standing["moved_at"]) - seconds_of(running["starts_at"])
     assert since_start == pytest.approx(moved["seconds"], abs=0.002)
-    ok(send(api, loser, 0, (0, 0), (0, 2)))
+    lost = ok(send(api, loser, 0, (0, 1), ("flag", 0, 2), ("chord", 0, 1)))
+    assert (lost["status"], lost["progress"]) == ("lost", 1)  # and sooner than the winner
     with watch(api, watcher(idle)) as events:
-        ok(send(api, winner, 0, (0, 0), (0, 4)))
+        ok(send(api, winner, 0, (0, 1), (1, 0), (0, 3)))
         ended = list(events)[-1].data
     race = show_race(api, race)
     assert (ended["ending"], ended["ended_at"], race["status"]) == ("time", race["ends_at"], "finished")
     assert seconds_of(race["ends_at"]) - seconds_of(show(api, winner)["ended_at"]) == pytest.approx(0.5, abs=0.002)
     assert [player["name"] for player in race["players"]] == ["Winner", "Loser", "Idle"]
-    problem(send(site, idle, 1, (0, 4)), 409, "out_of_step")
+    problem(send(site, idle, 1, (0, 3)), 409, "out_of_step")
     ok(api.get(f"/v1/games/{winner['id']}/review"))
 
 

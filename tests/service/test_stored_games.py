@@ -70,6 +70,10 @@ class Replica:
     def show(self, game_id):
         return json.loads(asyncio.run(self.games.show(game_id, self)))
 
+    def ask(self, client, method, *arguments):
+        self.client = client
+        return json.loads(asyncio.run(method(*arguments, self)))
+
     def results(self):
         asyncio.run(look_at_due_games(self.games.storage, self.call))
         return [json.loads(result) for _, result in asyncio.run(self.store.results(FIRST_CURSOR, time.time()))]
@@ -150,12 +154,7 @@ def test_a_game_on_a_shared_sealed_board_ends_with_its_day(replicas, monkeypatch
 
 def test_a_race_finishes_though_a_full_store_drops_its_games(replicas):
     one, _ = replicas
-    one.store.max_slots = 4
-
-    def ask(client, method, *arguments):
-        one.client = client
-        return json.loads(asyncio.run(method(*arguments, one)))
-
+    one.store.max_slots, ask = 4, one.ask
     race = ask("host", one.races.create, RaceRequest(difficulty="beginner", seats=3))
     games = [ask(client, one.races.join, race["id"], SeatRequest(name=client)) for client in ("ada", "bo", "bo")]
     one.client = "a stranger"
@@ -165,6 +164,32 @@ def test_a_race_finishes_though_a_full_store_drops_its_games(replicas):
     assert [player["ending"] for player in ask("", one.races.show, race["id"])["players"]] == [*["resigned"] * 2, None]
     assert one.resign(games[2]["id"])["result"]["board"] == ask("", one.races.show, race["id"])["board"]
     assert ask("", one.races.show, race["id"])["status"] == "finished"
+
+
+def test_a_seat_whose_game_was_dropped_before_the_countdown_can_be_taken_again(replicas):
+    one, _ = replicas
+    one.store.max_slots = 3
+    race = one.ask("host", one.races.create, RaceRequest(difficulty="beginner", seats=2))
+    first = one.ask("ada", one.races.join, race["id"], seat := SeatRequest(name="Ada", key="hers"))
+    one.start(), one.start()  # the second drops her oldest game
+    again = one.ask("ada", one.races.join, race["id"], seat)
+    players = one.ask("", one.races.show, race["id"])["players"]
+    assert again["id"] != first["id"] and [player["watch_id"] for player in players] == [again["watch_id"]]
+
+
+def test_games_that_run_out_of_time_together_each_take_one_save(replicas, monkeypatch):
+    (one, _), saved = replicas, []
+    one.store.max_slots, save = 100, one.store.save
+    race = one.ask("", one.races.create, RaceRequest(difficulty="beginner", seats=20))
+    games = [one.ask("", one.races.join, race["id"], SeatRequest(name=str(number))) for number in range(20)]
+    move_clock(monkeypatch, 1000)
+    monkeypatch.setattr(one.store, "save", lambda writes, now: saved.append(writes) or save(writes, now))
+
+    async def look_at_all():
+        return await asyncio.gather(*(one.games.show(game["id"], one) for game in games))
+
+    assert [json.loads(game)["ending"] for game in asyncio.run(look_at_all())] == ["time"] * 20
+    assert len(saved) < 3 * 20  # a reader of the race may also end a game, and lose to its player
 
 
 def test_a_request_stops_taking_moves_once_its_counting_is_spent(replicas, monkeypatch):

@@ -91,7 +91,9 @@ class Races:
             if seat := _claimed(race.record, claims, request.name):
                 if held := await self._storage.load(seat.game, work.call):
                     return held
-                raise no_such("game")
+                if race.record.starts_at:
+                    raise no_such("game")
+                race = race._replace(record=seats.without_seat(race.record, seat.game))  # a full store dropped its game
             own = {"token": ids.random_hex(), "player": request.player, "client": client_digest(work.client)}
             game = Held(ids.random_hex(), None, replace(race.record.game, made_at=time.time(), **own))
             record = seats.with_new_seat(race.record, game.name, game.record, request.name, claims)

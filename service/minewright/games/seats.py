@@ -76,7 +76,7 @@ def with_ready_seat(race: RaceRecord, seat: Seat, now: float) -> RaceRecord:
 
 def with_ended_game(race: RaceRecord, name: str, game: Record, now: float) -> RaceRecord:
     if not race.starts_at:
-        return _begun_if_due(replace(race, taken=[seat for seat in race.taken if seat.game != name]), now)
+        return _begun_if_due(without_seat(race, name), now)
     if game.status == "won" and game.finish_within is not None and race.closes_at is None:
         race = replace(race, closes_at=round(game.ended_at + game.finish_within, 3))
     seat = race.seat_of(name)
@@ -85,6 +85,10 @@ def with_ended_game(race: RaceRecord, name: str, game: Record, now: float) -> Ra
 
 def with_seat(race: RaceRecord, changed: Seat) -> RaceRecord:
     return replace(race, taken=[changed if seat.game == changed.game else seat for seat in race.taken])
+
+
+def without_seat(race: RaceRecord, game: str) -> RaceRecord:
+    return replace(race, taken=[seat for seat in race.taken if seat.game != game])
 
 
 def _begun_if_due(race: RaceRecord, now: float) -> RaceRecord:

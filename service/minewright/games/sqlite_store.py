@@ -183,6 +183,8 @@ def _store(database: Database, write: Write) -> None:
         database.execute(_ADD_ENTRY, [name, write.slots, write.holder, write.age, write.due])
     if write.part_of:
         database.execute("INSERT OR REPLACE INTO parts VALUES (?, ?, ?)", [name, write.part_of, write.note])
+    else:
+        database.execute("DELETE FROM parts WHERE name = ?", [name])
     if write.page:
         database.execute("INSERT INTO pages (name, page) VALUES (?, ?)", [name, write.page])
     _announce(database, name)

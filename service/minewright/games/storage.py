@@ -108,6 +108,12 @@ class Storage:
 
     async def save(self, held: Held, race: HeldRace | None = None, next_game: Held | None = None) -> Held | None:
         """Save a game, and perhaps its race or the next game with it. None if any is no longer as it was stored."""
+        if held.record.race and held.record.ending and not held.record.end_announced:
+            async with self.lock("ending in " + held.record.race):  # all its games end together when its time is up
+                return await self._save_game(held, race, next_game)
+        return await self._save_game(held, race, next_game)
+
+    async def _save_game(self, held: Held, race: HeldRace | None, next_game: Held | None) -> Held | None:
         name, record, page, result, now = held.name, held.record, b"", b"", time.time()
         if record.ending and not record.end_announced:
             record = replace(record, end_announced=True)
@@ -210,7 +216,8 @@ def _fill_a_page(latest: list[Turn]) -> bool:
 def _game_write(held: Held, now: float) -> Write:
     record = held.record
     write = _write(held.name, held.stored, encode(record), record, bool(record.player), record.ended_at)
-    if not record.race:
+    # A seat can be taken and given up any number of times, so such a game must not add to what its race costs.
+    if not record.race or (record.ending and not record.began_at):
         return write._replace(due=_due(record, now))
     note = b"" if record.ending else encode_note(Note.of(held.name, record))
     return write._replace(due=_due(record, now), part_of=race_name(record.race), note=note)

@@ -28,7 +28,7 @@ class Write(NamedTuple):
     due: float = 0  # when to look at it again, though no one asks; 0 for never
     page: bytes = b""  # to add to its pages
     result: bytes = b""  # to add to the results
-    part_of: str = ""  # the name of a seat's race
+    part_of: str = ""  # the name of a seat's race, until the seat is given up
     note: bytes = b""  # replaces what a seat tells its race. A backup leaves it out
 
 

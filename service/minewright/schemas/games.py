@@ -160,7 +160,7 @@ class GameState(Struct, kw_only=True):
     mines: Annotated[int, about("How many mines.")]
     shape: Annotated[Shape | None, about("Null for the classic board.")]
     player: Annotated[
-        str | None, about("Whose game it is. A watcher gets null where the name would be enough to get the `id`.")
+        str | None, about("Whose game it is. Null to a watcher of a race or a sealed day, on a server with no keys.")
     ]
     guesses: Annotated[Guesses, about("`stand` is normal rules. The others forgive a forced guess.")]
     flags_protect: Annotated[bool, about("Whether a flag stops its cell from opening.")]

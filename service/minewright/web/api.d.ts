@@ -666,7 +666,7 @@ export interface GameState {
   mines: number;
   /** Null for the classic board. */
   shape: Shape | null;
-  /** Whose game it is. A watcher gets null where the name would be enough to get the `id`. */
+  /** Whose game it is. Null to a watcher of a race or a sealed day, on a server with no keys. */
   player: string | null;
   /** `stand` is normal rules. The others forgive a forced guess. */
   guesses: "forgive" | "stand" | "strict";
