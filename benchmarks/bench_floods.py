@@ -19,6 +19,7 @@ from typing import Any
 import httpx
 import psutil
 
+from benchmarks import race_crowds
 from tests import costly
 from tests.servers.stack import Stack
 
@@ -158,6 +159,11 @@ def main() -> bool:
                 print(f"{label:38}", end="", flush=True)
                 met &= measure(with_redis, connections, action, arguments.seconds)
     print(f"{'target':38}" + "".join(f"{1000 * each:12.0f}" for each in TARGETS.values()) + f"{MAX_MEGABYTES:20}")
+    for name, case in race_crowds.CASES.items():
+        for with_redis in (True, False):
+            if arguments.only in (label := f"{name}, {'Redis' if with_redis else 'SQLite'}"):
+                print(label, flush=True)
+                met &= case(with_redis)
     return met
 
 

@@ -6,6 +6,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 
 import httpx
 import pytest
@@ -14,7 +15,23 @@ from minewright.engine.board import Board
 from tests import support
 from tests.servers.proxy import nginx
 from tests.servers.stack import Stack, wait_until
-from tests.service.playing import as_moves, ok, resign, results_after, send, show, start, watch, watcher
+from tests.service.playing import (
+    as_moves,
+    join,
+    new_race,
+    next_after,
+    ok,
+    ready,
+    resign,
+    results_after,
+    send,
+    send_keyed,
+    show,
+    show_race,
+    start,
+    watch,
+    watcher,
+)
 from tests.service.test_games import MINE, SEEDED
 from tests.support import SECRET, client_for, metric, problem
 
@@ -105,6 +122,49 @@ def test_first_moves_that_race_deal_one_board(pair):
 def test_a_player_who_asks_both_replicas_at_once_has_one_game(pair):
     games = at_once(*[(lambda api: start(api, **RANKED), api) for api in pair.apis * 3])
     assert all(game == games[0] for game in games)
+
+
+def test_partners_on_two_replicas_make_one_first_click_and_get_one_next_game(pair):
+    game = start(pair.apis[0], difficulty="expert", no_guess=True)
+    clicks = zip(pair.apis, ("Ada", "Bo"), ((0, 0), (15, 29)), strict=True)
+    answers = at_once(*[(partial(send_keyed, seen=0), api, game, key, cell) for api, key, cell in clicks])
+    assert sorted((ok(each)["moves"], bool(ok(each)["changed"])) for each in answers) == [(1, False), (1, True)]
+    resign(pair.apis[1], game)
+    assert len({ok(each)["id"] for each in at_once(*[(next_after, api, game) for api in pair.apis])}) == 1
+
+
+def test_racers_on_two_replicas_get_a_seat_each_and_one_next_race(pair):
+    race, apis = new_race(pair.apis[0], seats=4, begin="ready"), pair.apis * 2
+    joins = at_once(*[(partial(join, key=key), api, race, key) for key in "abcd" for api in pair.apis])
+    games = [ok(each) for each in joins[::2]]
+    assert [ok(each)["id"] for each in joins[1::2]] == [game["id"] for game in games]
+    for step in (ready, resign, next_after):
+        answers = at_once(*[(step, api, game) for api, game in zip(apis, games, strict=True)])
+    (following,) = {ok(each)["race"] for each in answers}
+    assert sorted(player["name"] for player in show_race(apis[0], {"id": following})["players"]) == list("abcd")
+
+
+def test_a_race_is_read_once_for_all_its_watchers_and_no_more_when_they_have_left(on_redis):
+    (api, other), redis = on_redis.apis, on_redis.stack.redis
+    race = new_race(other, seats=20)
+    games = [ok(join(other, race, str(number))) for number in range(20)]
+
+    def calls(command):
+        return redis.info("commandstats").get(f"cmdstat_{command}", {"calls": 0})["calls"]
+
+    before = calls("lindex")
+    with ExitStack() as streams:
+        watchers = [streams.enter_context(watch(api, watcher(race), "races")) for _ in range(50)]
+        assert {len(next(events).data["players"]) for events in watchers} == {20}
+        assert calls("lindex") - before < 20
+
+    def a_change_is_not_read():
+        before = calls("hmget")  # only reading a race takes this
+        resign(other, games.pop())
+        time.sleep(0.5)
+        return calls("hmget") == before
+
+    wait_until(a_change_is_not_read)
 
 
 def test_an_api_killed_among_moves_loses_none_and_repeats_none(pair):

@@ -5,6 +5,7 @@ import logging
 import random
 import re
 import time
+from functools import partial
 from typing import Any
 
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
@@ -28,6 +29,7 @@ class RequestMiddleware:
         self._proxies = ProxyHeadersMiddleware(app, trusted_networks(trusted_proxies))  # type: ignore[arg-type]
         self.app = self._proxies if trusted_proxies else app
         self._warned = False
+        self._watchers_turn = asyncio.Lock()
         assert app.cors_config is not None
         self._defaults = {b"x-content-type-options": b"nosniff", b"cache-control": b"no-store"}
         self._varies_by_origin = not app.cors_config.is_allow_all_origins
@@ -39,6 +41,9 @@ class RequestMiddleware:
         if scope["type"] != "http":
             await self.app(scope, receive, send)
             return
+        if scope["path"].endswith("/events"):
+            await self._take_turn()
+            receive = partial(self._receive_in_turn, receive)
         start, method = time.perf_counter(), scope["method"]
         sent = dict(scope["headers"])
         if b"x-forwarded-for" in sent and not self._warned:
@@ -68,6 +73,16 @@ class RequestMiddleware:
         finally:
             # Later, so that a crowd's records are made together, while their code is in the processor's cache.
             asyncio.get_running_loop().call_soon(_record, inner, method, status, source, time.perf_counter() - start)
+
+    async def _take_turn(self) -> None:
+        """One in each round of the event loop, or watchers who come or go together would stall all other requests."""
+        async with self._watchers_turn:
+            await asyncio.sleep(0)
+
+    async def _receive_in_turn(self, receive: Any) -> Any:
+        if (message := await receive())["type"] == "http.disconnect":
+            await self._take_turn()
+        return message
 
     def _check_proxy(self, peer: str) -> None:
         if peer not in self._proxies.trusted_hosts:

@@ -6,13 +6,14 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator
 
-from litestar.response import ServerSentEvent, ServerSentEventMessage
+from litestar.response import ServerSentEventMessage, Stream
 
 from minewright.errors import ServiceError
 from minewright.games.changes import Changes, Listener
 from minewright.games.events import Event, Source
 from minewright.logs import log
 
+EVENT_STREAM = "text/event-stream"
 KEEP_ALIVE_SECONDS = 6
 # For what is never announced: a game that expires, or is lost with its store. A range, so that channels take turns.
 _LOOK_SECONDS = (30, 90)
@@ -21,58 +22,52 @@ _PIECE_BYTES = 32_768
 _STREAMS_AT_ONCE = 25  # that are given an event, before other requests have their turn
 _MOST_PIECES = 500  # waiting for one stream
 _MOST_BYTES = 8 * 2**20
+_KEEP_ALIVE = ServerSentEventMessage(data=None, comment="alive", sep="\n").encode()
 
 
-class _Piece(ServerSentEventMessage):
-    """Part of an encoded event. A connection buffers a copy of what it is given, so a large event goes in parts."""
-
-    def __init__(self, encoded: bytes) -> None:
-        self.encoded = encoded
-
-    def encode(self) -> bytes:
-        return self.encoded
-
-
-_KEEP_ALIVE = _Piece(ServerSentEventMessage(data=None, comment="alive", sep="\n").encode())
-
-
-def _pieces(events: list[Event]) -> list[_Piece]:
+def _pieces(events: list[Event]) -> list[bytes]:
+    """A connection buffers a copy of what it is given, so a large event goes in parts."""
     text = b"".join(ServerSentEventMessage(event.data, event.name, event.id, sep="\n").encode() for event in events)
-    return [_Piece(text[start : start + _PIECE_BYTES]) for start in range(0, len(text), _PIECE_BYTES)]
+    return [text[start : start + _PIECE_BYTES] for start in range(0, len(text), _PIECE_BYTES)]
 
 
 class _Stream:
     def __init__(self) -> None:
-        self._waiting: deque[_Piece] = deque()
+        self._waiting: deque[bytes] = deque()
         self._bytes, self._closed = 0, False
         self._ready = asyncio.Event()
 
-    def put(self, pieces: list[_Piece]) -> None:
+    def put(self, pieces: list[bytes]) -> None:
         """This never waits. A client that has fallen behind is dropped, and gets the whole state when it returns."""
         if len(self._waiting) > _MOST_PIECES or self._bytes > _MOST_BYTES:
             self._waiting.clear()
             self.close()
         if not self._closed:
             self._waiting += pieces
-            self._bytes += sum(len(piece.encoded) for piece in pieces)
+            self._bytes += sum(map(len, pieces))
             self._ready.set()
 
     def close(self) -> None:
         self._closed = True
         self._ready.set()
 
-    async def messages(self) -> AsyncIterator[_Piece]:
+    async def messages(self) -> AsyncIterator[bytes]:
+        self._keep_alive_later()
         while self._waiting or not self._closed:
             if self._waiting:
-                self._bytes -= len(self._waiting[0].encoded)
+                self._bytes -= len(self._waiting[0])
                 yield self._waiting.popleft()
-                continue
-            self._ready.clear()
-            timer = asyncio.get_running_loop().call_later(KEEP_ALIVE_SECONDS, self.put, [_KEEP_ALIVE])
-            try:
+            else:
+                self._ready.clear()
                 await self._ready.wait()
-            finally:
-                timer.cancel()
+
+    def _keep_alive_later(self) -> None:
+        asyncio.get_running_loop().call_later(KEEP_ALIVE_SECONDS, self._keep_alive)
+
+    def _keep_alive(self) -> None:
+        if not self._closed:
+            self.put([_KEEP_ALIVE])
+            self._keep_alive_later()
 
 
 class _Channel:
@@ -81,7 +76,7 @@ class _Channel:
         self.users = 0  # its streams, and requests that are about to have one
         self._source, self._changes, self._listener = source, changes, Listener()
         self._lock = asyncio.Lock()
-        self._opening: list[_Piece] = []
+        self._opening: list[bytes] = []
         self._task: asyncio.Task[None] | None = None
         self.is_closed = False
 
@@ -149,7 +144,7 @@ class Streams:
         self._channels: dict[str, _Channel] = {}
         self._stopping = False
 
-    async def open(self, channel_id: str, source: Source) -> ServerSentEvent:
+    async def open(self, channel_id: str, source: Source) -> Stream:
         """The stream lasts no longer than the request's task."""
         channel = self._channels.get(channel_id)
         if channel is None or channel.is_closed:
@@ -161,7 +156,7 @@ class Streams:
         await channel.join(stream)
         if self._stopping:
             stream.close()
-        return ServerSentEvent(stream.messages())
+        return Stream(stream.messages(), media_type=EVENT_STREAM)
 
     def stop(self) -> None:
         """Clients then reconnect, and reach another replica."""
@@ -170,6 +165,7 @@ class Streams:
             channel.close()
 
     def _leave(self, channel_id: str, channel: _Channel, stream: _Stream) -> None:
+        stream.close()
         channel.streams.discard(stream)
         channel.users -= 1
         if not channel.users:

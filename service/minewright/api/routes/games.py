@@ -5,11 +5,12 @@ from typing import Annotated
 from litestar import Router, delete, get, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody, PathParameter
-from litestar.response import ServerSentEvent
+from litestar.response import Stream
 
 from minewright.api.access import check_key, needs_key, require_key
 from minewright.api.requests import ApiRequest, Query
 from minewright.api.responses import Reply
+from minewright.api.streams import EVENT_STREAM
 from minewright.api.work import Work
 from minewright.engine.playing.review import Review
 from minewright.errors import ServiceError
@@ -108,8 +109,8 @@ async def review_held_game(either_id: _EitherId, request: ApiRequest, work: Name
     return await work.answer(task)
 
 
-@get("/v1/games/{id:str}/events", summary="Watch a game", media_type="text/event-stream", job=False)
-async def watch_game(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> ServerSentEvent:
+@get("/v1/games/{id:str}/events", summary="Watch a game", media_type=EVENT_STREAM, job=False)
+async def watch_game(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> Stream:
     """Server-sent events. First comes `game`, with the game. Then each request brings `moves`, with its answer. Last
     comes `end`, with the game. If the stream closes before that, open it again."""
     held = await request.services.held.games.find(either_id, work.call, only_watching=True)

@@ -5,11 +5,12 @@ from typing import Annotated
 from litestar import Router, get, post
 from litestar.di import NamedDependency
 from litestar.params import JSONBody, PathParameter
-from litestar.response import ServerSentEvent
+from litestar.response import Stream
 
 from minewright.api.access import require_key
 from minewright.api.requests import ApiRequest
 from minewright.api.responses import Reply
+from minewright.api.streams import EVENT_STREAM
 from minewright.api.work import Work
 from minewright.games.events import RaceEvents
 from minewright.schemas.games import GameState
@@ -57,8 +58,8 @@ async def get_race(either_id: _EitherId, request: ApiRequest, work: NamedDepende
     return Reply(await request.services.held.races.show(either_id, work))
 
 
-@get("/v1/races/{id:str}/events", summary="Watch a race", media_type="text/event-stream", job=False)
-async def watch_race(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> ServerSentEvent:
+@get("/v1/races/{id:str}/events", summary="Watch a race", media_type=EVENT_STREAM, job=False)
+async def watch_race(either_id: _EitherId, request: ApiRequest, work: NamedDependency[Work]) -> Stream:
     """Server-sent events. A `race` event holds the race. One comes at once, and one at each change, four a second at
     most. The stream closes after the one that finishes the race."""
     work.stream()
