@@ -1,8 +1,9 @@
 // Plays through the manual's recipes, which the test has saved beside this file, and prints what came of them.
 import {connect} from "./api.js";
-import {newRace, race} from "./race.js";
-import {attempts, collectResults, leaderboard, todaysGame} from "./ranked.js";
+import {newRace, race, sit} from "./race.js";
+import {collectResults, leaderboard, todaysGame} from "./ranked.js";
 import {join, newGame} from "./together.js";
+import {watch} from "./watch.js";
 
 const api = connect(process.argv[2]);
 const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
@@ -20,29 +21,50 @@ async function playOut(id) {
 async function together() {
   const [id, views] = [await newGame(), {}];
   const players = ["Ada", "Bo"].map((name) => join(id, name, (view) => (views[name] = view)));
-  await Promise.all(players.map(({click}, col) => click("reveal", 8, 8 + col)));
+  const first = await Promise.all(players.map(({click}, col) => click("reveal", 8, 8 + col)));
+  const {changed} = first.find((answer) => answer.changed.length);
+  const isSeen = (view) => view?.[changed[0].row][changed[0].col] === changed[0].value;
+  while (!isSeen(views.Ada) || !isSeen(views.Bo)) await pause(0.02);
+  const row = views.Ada.findIndex((cells) => cells.includes("?"));
+  const col = views.Ada[row].indexOf("?");
+  await Promise.all(players.map(({click}) => click("flag", row, col)));
   await api.resign(id);
   const [{view, result}] = await Promise.all(players.map(({ended}) => ended));
-  const agree = Object.values(views).map((rows) => String(rows.map((row) => row.join(""))) === String(view));
-  return {agree, by: result.moves.map((move) => move.by).sort()};
+  const nextIds = await Promise.all(players.map(({next}) => next()));
+  return {
+    agree: Object.values(views).map((rows) => String(rows.map((cells) => cells.join(""))) === String(view)),
+    actions: result.moves.map((move) => move.action),
+    flag: view[row][col],
+    games: new Set([id, ...nextIds]).size,
+  };
 }
 
 async function racing() {
-  const id = await newRace(2);
+  const {id} = await newRace(3);
   const plays = {Quitter: (game) => api.resign(game.id), Winner: (game) => playOut(game.id)};
-  const winners = await Promise.all(Object.entries(plays).map(([name, play]) => race(id, name, play, () => {})));
+  const seated = [];
+  for (const name of Object.keys(plays)) seated.push([await sit(id, name, crypto.randomUUID()), plays[name]]);
+  const winners = await Promise.all(seated.map(([game, play]) => race(game, play, () => {})));
   return winners.map(({name}) => name);
 }
 
 async function ranked() {
   const [won] = await Promise.all([playOut(await todaysGame("first")), api.resign(await todaysGame("second"))]);
   while (!leaderboard(won.daily.date).length) await collectResults();
-  attempts.set(`${won.daily.date} third`, "a game that the store has lost");
   return {
     sameGame: (await todaysGame("first")) === won.id,
-    leaders: leaderboard(won.daily.date).map(({player, seconds}) => [player, seconds === won.seconds]),
-    secondAttempt: await todaysGame("third").catch(() => "refused"),
+    leaders: leaderboard(won.daily.date).map((leader) => ({...leader, seconds: leader.seconds === won.seconds})),
   };
 }
 
-console.log(JSON.stringify(await Promise.all([together(), racing(), ranked()])));
+/** The first try at the stream meets a proxy's 502. */
+async function watchingThroughAnOutage() {
+  const {watch_id} = await api.resign(await newGame());
+  const direct = fetch;
+  let tries = 0;
+  globalThis.fetch = async (url, options) =>
+    url.includes(watch_id) && !tries++ ? new Response("Bad Gateway", {status: 502}) : direct(url, options);
+  return {ending: (await watch(watch_id, () => {})).ending, tries};
+}
+
+console.log(JSON.stringify(await Promise.all([together(), racing(), ranked(), watchingThroughAnOutage()])));

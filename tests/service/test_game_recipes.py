@@ -6,25 +6,27 @@ import shutil
 import subprocess
 
 from tests.service.playing import resign, start
-from tests.support import ROOT, examples, skip_unless_required
+from tests.support import KEY, ROOT, examples, skip_unless_required
 
 
-def test_playing_together_a_race_and_a_ranked_daily(embedded, tmp_path):
+def test_playing_together_a_race_and_a_ranked_daily(embedded_site, tmp_path):
     """A recipe is a module, and its first line names its file."""
     if not shutil.which("node"):
         skip_unless_required("this needs Node")
+    url = str(embedded_site.base_url)
     for code in examples("js"):
         if name := re.match(r"// (\w+\.js)", code):
-            (tmp_path / name[1]).write_text(code.replace("localhost:8000", embedded.base_url.netloc.decode()))
+            (tmp_path / name[1]).write_text(code.replace("http://localhost:8000", url).replace("YOUR_KEY", KEY))
     (tmp_path / "package.json").write_text('{"type": "module"}')
     shutil.copy(ROOT / "service/minewright/web/api.js", tmp_path)
     driver = shutil.copy(ROOT / "tests/clients/recipes.mjs", tmp_path)
-    done = subprocess.run(["node", driver, str(embedded.base_url)], capture_output=True, text=True, timeout=90)
+    done = subprocess.run(["node", driver, url], capture_output=True, text=True, timeout=90)
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == [
-        {"agree": [True, True], "by": ["Ada", "Bo"]},
+        {"agree": [True, True], "actions": ["reveal", "flag"], "flag": "F", "games": 2},
         ["Winner", "Winner"],
-        {"sameGame": True, "leaders": [["first", True]], "secondAttempt": "refused"},
+        {"sameGame": True, "leaders": [{"player": "first", "seconds": True}]},
+        {"ending": "resigned", "tries": 2},
     ]
 
 

@@ -17,11 +17,13 @@ from minewright.settings import Settings
 from tests.servers.stack import wait_until
 from tests.service.playing import (
     join,
+    next_after,
     ok,
     play_out,
     resign,
     send,
     show,
+    show_race,
     start,
     start_cell,
     wait_for_start,
@@ -33,6 +35,7 @@ from tests.support import ASYNC, SECRET
 CALENDAR = Calendar(Settings(daily_secret=SECRET))
 SERIES = ("ranked", "matched")
 SIZE = "intermediate"
+GUEST = "what only this guest knows"
 
 
 def traces(board, *secrets):
@@ -101,14 +104,14 @@ def as_text(responses):
     return "\n".join(f"{response.headers.multi_items()}\n{response.text}" for response in responses)
 
 
-def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack):
+def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, site, shared_stack):
     today, heard = CALENDAR.today(), []
     api.event_hooks["response"].append(hook := lambda response: (response.read(), heard.append(response)))
     try:
-        sealed = [start(api, daily={"series": name, "difficulty": SIZE}, player="ada") for name in SERIES]
+        sealed = [start(site, daily={"series": name, "difficulty": SIZE}, player="ada") for name in SERIES]
         for game in sealed:
             ok(send(api, game, 0, start_cell(game)))
-        finished = play_out(api, start(api, daily={"series": "ranked", "difficulty": SIZE}, player="bo"))
+        finished = play_out(api, start(api, daily={"series": "ranked", "difficulty": SIZE}, guest=GUEST))
         casual = start(api, difficulty="expert", no_guess=True)
         ok(send(api, casual, 0, (3, 3)))
         casual = show(api, casual)
@@ -127,7 +130,7 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack
 
     result = play_out(api, casual)["result"]
     board = formats.read_text(result["board"])
-    hidden = traces(board, result["salt"]).union(*map(day_traces, SERIES))
+    hidden = traces(board, result["salt"], GUEST).union(*map(day_traces, SERIES))
     assert [trace for trace in hidden if trace in everything] == []
     # The casual game's seed is never told, even afterwards. So try as one whatever looks like one.
     told_of_game = as_text(each for each in heard if casual["watch_id"] in each.text or casual["id"] in str(each.url))
@@ -139,15 +142,16 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, shared_stack
     assert sum(trace in ended for trace in day_traces("ranked", yesterday)) == 6
 
 
-def test_a_spectator_never_learns_an_id_or_a_hidden_board(api):
+def test_a_spectator_never_learns_an_id_or_a_hidden_board(api, site, shared_stack):
     """Nor does a player who has left the race see more than their own game."""
     race = ok(api.post("/v1/races", json={"difficulty": SIZE, "seats": 3}))
     winner, loser, slow = (ok(join(api, race, name)) for name in ("winner", "loser", "slow"))
-    sealed = start(api, daily={"series": "ranked", "difficulty": SIZE}, player="a star")
+    sealed = start(site, daily={"series": "ranked", "difficulty": SIZE}, player="a star")
     games, heard = (winner, slow, sealed), []
     with ExitStack() as streams:
         events = [streams.enter_context(watch(api, watcher(game))) for game in (winner, sealed)]
-        race_events = streams.enter_context(watch(api, race, "races"))
+        streams.enter_context(watch(api, race, "races"))  # a racer's events are not to be shared with watchers
+        race_events = streams.enter_context(watch(api, watcher(race), "races"))
         views = [play_out(api, sealed)["view"]]
         wait_for_start(api, race)
         views.append(play_out(api, winner)["view"])
@@ -157,14 +161,23 @@ def test_a_spectator_never_learns_an_id_or_a_hidden_board(api):
         told += takewhile(lambda event: event.data["players"][1]["status"] != "playing", race_events)
     api.event_hooks["response"].append(hook := lambda response: (response.read(), heard.append(response)))
     try:
-        walk(api, [race["id"], loser["id"], *(game["watch_id"] for game in games)], str(CALENDAR.today()), heard)
+        walk(api, [each["watch_id"] for each in (race, *games)], str(CALENDAR.today()), heard)
+        to_spectator = as_text(heard) + repr(told)
+        walk(api, [race["id"], loser["id"]], str(CALENDAR.today()), heard)
     finally:
         api.event_hooks["response"].remove(hook)
     assert show(api, slow) == before and show(api, loser)["ending"] == "resigned"
     result = resign(api, slow)["result"]
-    # The results are for the site's owner, and need a key where there are keys.
-    everything = as_text(each for each in heard if each.url.path != "/v1/results") + repr(told)
+    everything = as_text(heard) + repr(told)
     hidden = traces(formats.read_text(result["board"]), result["salt"]) | day_traces("ranked")
     hidden |= {game["id"][32:] for game in games} | {max(view, key=lambda row: len(set(row))) for view in views}
     assert [trace for trace in hidden if trace in everything] == []
+    assert race["id"] in everything and race["id"] not in to_spectator
     assert len(told) > 10 and not any(event.data.get("changed") for event in told)
+    # The walk itself has put the race's id in other routes' paths.
+    lines = [line for process in shared_stack.processes for line in process.log.splitlines() if race["id"] in line]
+    assert [line for line in lines if "/v1/races" in line or '"request"' not in line] == []
+
+    following = ok(next_after(api, winner))
+    to_spectator = repr([show_race(api, watcher(race)), *(show(api, watcher(game)) for game in (winner, following))])
+    assert [each for each in (race["id"], following["race"], following["id"][32:]) if each in to_spectator] == []
