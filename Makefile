@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 IN_PARALLEL := --numprocesses 2 --dist loadfile
+FILE_TESTS := drawing formats fuzzing replay_files saved_text shaped_files typed_grids
 
 .PHONY: run stack test test-system lint test-bounds test-installs test-platforms test-deploy bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
 
@@ -18,8 +19,8 @@ test: .venv/.test
 test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrades and other people's clients
 	$(BIN)/pytest $(IN_PARALLEL) tests/browser tests/system
 
-test-bounds: .venv/.test  ## The engine again, with bounds checks and without this processor's vector instructions
-	KERNEL_BOUNDS=1 $(BIN)/pytest -q $(IN_PARALLEL) tests/engine
+test-bounds: .venv/.test  ## The engine again, with every index checked. The tests of files hardly reach a kernel
+	KERNEL_BOUNDS=1 $(BIN)/pytest -q $(IN_PARALLEL) tests/engine $(FILE_TESTS:%=--ignore tests/engine/test_%.py)
 
 test-installs: .venv/.test  ## The builder, and a first board from each way of installing
 	$(BIN)/pytest $(IN_PARALLEL) tests/installs

@@ -2,7 +2,7 @@
 
 import sys
 
-from benchmarks.win_rates import Chunk, load_kernels, play
+from benchmarks.win_rates import Chunk, play
 from minewright.engine.measuring.simulation import wilson
 
 GAMES = 3000
@@ -11,7 +11,6 @@ TARGET_RATES = {"expert-corner": 0.407, "expert-opening": 0.54}
 
 
 def main() -> bool:
-    load_kernels()
     held = True
     for setting, target in TARGET_RATES.items():
         _, won, seconds = play(Chunk("bench", setting, "best-move", 0), GAMES)

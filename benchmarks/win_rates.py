@@ -101,10 +101,6 @@ def play(chunk: Chunk, games: int = CHUNK) -> tuple[Chunk, int, float]:
     return chunk, won, time.process_time() - began
 
 
-def load_kernels() -> None:
-    play(Chunk("warm", "expert-corner", "best-move", 0), 20)
-
-
 def report(played: dict[Chunk, tuple[int, float]], seed: str) -> None:
     runs: dict[tuple[str, str], dict[int, tuple[int, float]]] = defaultdict(dict)
     for chunk, outcome in played.items():
@@ -152,7 +148,6 @@ def main() -> None:
         for player in options.players
     ]
     if left := [chunk for chunk in wanted if chunk not in played]:
-        load_kernels()
         with multiprocessing.get_context("fork").Pool(options.processes) as pool, options.file.open("a") as file:
             for chunk, won, seconds in pool.imap_unordered(play, left):
                 played[chunk] = won, seconds

@@ -16,15 +16,21 @@ GOLDEN_TESTS = [
     "tests/engine/test_golden_puzzles.py",
     "tests/engine/test_golden_ratings.py",
     "tests/engine/test_golden_shapes.py",
+    "tests/service/test_calendar.py::test_a_past_redeal_stays",
     "tests/service/test_series.py::test_a_past_board_of_a_series_stays",
 ]
 WHICH_LIBRARY = "from minewright.engine.kernels.native import library; print(library().__file__)"
 
 
+def _environment(given, **settings):
+    """Nothing may lead an installed Python back to this checkout."""
+    return clean_environment(**settings) | {"PYTHONPATH": ""} | given
+
+
 def run(*command, cwd=None, **environment):
     """Its output. A failure shows all that it said."""
     done = subprocess.run(
-        command, cwd=cwd, env=clean_environment() | environment, capture_output=True, text=True, timeout=1800
+        command, cwd=cwd, env=_environment(environment), capture_output=True, text=True, timeout=1800
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -51,7 +57,7 @@ def check_golden_files(python, library, **environment):
 def check_serves_a_board(*command, seconds=60, **environment):
     port, spec = free_port(), EXPERT | {"seed": "installed"}
     with Stack() as stack, httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client:
-        server = stack.start(command, clean_environment(port=port, drain_seconds=0) | environment)
+        server = stack.start(command, _environment(environment, port=port, drain_seconds=0))
         try:
             wait_until(lambda: server.child.poll() is not None or "Serving on" in server.log, seconds, "the server")
             assert server.child.poll() is None, server.log
