@@ -30,7 +30,7 @@ def _environment(given, **settings):
 def run(*command, cwd=None, **environment):
     """Its output. A failure shows all that it said."""
     done = subprocess.run(
-        command, cwd=cwd, env=_environment(environment), capture_output=True, text=True, timeout=1800
+        command, cwd=cwd, env=_environment(environment), input="", capture_output=True, text=True, timeout=1800
     )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout

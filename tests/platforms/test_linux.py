@@ -16,7 +16,7 @@ def test_arm64_gives_the_golden_answers_and_serves(wheel_for, uv, tmp_path):
     target = ["--target", tmp_path, "--python-platform", "aarch64-manylinux_2_28", "--python-version", "3.12"]
     uv("install", *target, "--constraint", "constraints.txt", wheel_for("linux-arm64"), *TEST_NEEDS)
     oldest = ["qemu-aarch64-static", "-cpu", "cortex-a53", "-L", "/usr/aarch64-linux-gnu"]
-    python = [*oldest, foreign_python("linux-aarch64") / "bin" / "python3.12"]
+    python = [*oldest, foreign_python("linux-aarch64", "3.12") / "bin" / "python3.12"]
     environment = {"PYTHONPATH": str(tmp_path), "PYTHONDONTWRITEBYTECODE": ""}
     assert run(*python, "-c", "import platform; print(platform.machine())", **environment) == "aarch64\n"
     check_golden_files(python, tmp_path / BUILT / "baseline.so", **environment)

@@ -13,6 +13,11 @@ from tests.servers.programs import foreign_python
 MACOS_C = {"bzero", "exp", "floor", "log", "lgamma", "memcpy", "memmove", "memset", "memset_pattern16"}
 
 
+def windows_python():
+    """The oldest that we allow. Later ones also ask Windows for something that Wine 8 lacks."""
+    return foreign_python("win-64", "3.11")
+
+
 def exports(dll):
     return {name for key, name in fields(run("llvm-readobj", "--coff-exports", dll)) if key == "Name"}
 
@@ -26,7 +31,7 @@ def test_the_macos_library_needs_only_python_and_the_system(wheel_for, tmp_path)
     assert wheel.name.endswith("-cp311-abi3-macosx_11_0_arm64.whl")
     (library,) = unpack(wheel, tmp_path).rglob("*.so")
     wanted = {name.removeprefix("_") for name in run("llvm-nm", "--undefined-only", "-j", library).split()}
-    stable_abi = exports(foreign_python("win-64") / "python3.dll")  # the same on every system
+    stable_abi = exports(windows_python() / "python3.dll")  # the same on every system
     assert {"PyModuleDef_Init", "lgamma"} <= wanted <= stable_abi | MACOS_C | {"dyld_stub_binder"}
     assert "_PyInit_kernels" in run("llvm-objdump", "--macho", "--exports-trie", library)
     headers = run("llvm-objdump", "--macho", "--private-headers", library)
@@ -37,7 +42,7 @@ def test_the_macos_library_needs_only_python_and_the_system(wheel_for, tmp_path)
 def test_the_windows_libraries_need_only_what_their_dlls_have(wheel_for, tmp_path):
     libraries = list(unpack(wheel_for("windows-x86_64"), tmp_path).rglob("*.pyd"))
     assert {library.stem for library in libraries} == set(PLATFORMS["windows-x86_64"].levels)
-    offered = {dll: exports(foreign_python("win-64") / dll) for dll in ("python3.dll", "ucrtbase.dll")}
+    offered = {dll: exports(windows_python() / dll) for dll in ("python3.dll", "ucrtbase.dll")}
     offered["ntdll.dll"] = {"__chkstk"}
     for library in libraries:
         assert exports(library) == {"PyInit_kernels"}
@@ -49,17 +54,18 @@ def test_the_windows_libraries_need_only_what_their_dlls_have(wheel_for, tmp_pat
 @pytest.fixture(scope="module")
 def wine(wheel_for, uv, tmp_path_factory):
     """The command and the environment of a Windows Python that has the wheel."""
-    folder, python = tmp_path_factory.mktemp("wine"), foreign_python("win-64")
-    target = ["--target", folder / "packages", "--python-platform", "windows", "--python-version", "3.12"]
+    folder, python = tmp_path_factory.mktemp("wine"), windows_python()
+    target = ["--target", folder / "packages", "--python-platform", "windows", "--python-version", "3.11"]
     uv("install", *target, "--constraint", "constraints.txt", wheel_for("windows-x86_64"))
     environment = {
         "WINEPREFIX": str(folder / "prefix"),
         "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml=",  # Microsoft's own C library, and no offer of downloads
+        "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",  # Microsoft's own C library, and no dialogs
         "WINEPATH": f"Z:{python}/Library/bin",
         "PYTHONPATH": f"Z:{folder}/packages",
         "PYTHONDONTWRITEBYTECODE": "",
     }
+    run("wine", "winecfg", "-v", "win10", **environment)
     yield ["wine", python / "python.exe"], environment
     run("wineserver", "--wait", **environment)
 

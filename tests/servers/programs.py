@@ -45,18 +45,18 @@ def from_conda_forge(program: str) -> str:
     return str(path)
 
 
-def foreign_python(platform: str) -> Path:
+def foreign_python(platform: str, version: str) -> Path:
     """The folder of a Python for another of conda's platforms, to run under an emulator."""
     from rattler import BuildString, GenericVirtualPackage, PackageName, Platform, Version, install, solve
 
     async def fetch(prefix: Path) -> None:
         has = ["__glibc", "__linux", "__unix"] if platform.startswith("linux") else ["__win"]
         system = [GenericVirtualPackage(PackageName(name), Version("10"), BuildString("0")) for name in has]
-        wanted, platforms = ["python 3.12.*"], [platform, "noarch"]
+        wanted, platforms = [f"python {version}.*"], [platform, "noarch"]
         records = await solve(["conda-forge"], wanted, platforms=platforms, virtual_packages=system)
         await install(records, target_prefix=prefix, platform=Platform(platform), show_progress=False)
 
-    folder = TOOLS / f"python-{platform}"
+    folder = TOOLS / f"python{version}-{platform}"
     with FileLock(TOOLS / f"{folder.name}.lock"):
         if not any(folder.glob("conda-meta/python-3*")):
             asyncio.run(fetch(folder))
