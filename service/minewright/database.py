@@ -29,7 +29,7 @@ class Database(sqlite3.Connection):
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
         with suppress(FileExistsError):
             file.touch(0o600, exist_ok=False)
-        super().__init__(file, _BUSY_SECONDS, isolation_level=None)
+        super().__init__(file, timeout=_BUSY_SECONDS, isolation_level=None)
         self._file, self._durable, self._writes = file, durable, 0
         try:
             self.executescript(_DURABLE if durable else _TEMPORARY)
