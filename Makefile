@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editable
 IN_PARALLEL := --numprocesses 2 --dist loadfile
 FILE_TESTS := drawing formats fuzzing replay_files saved_text shaped_files typed_grids
 
-.PHONY: run stack test test-system lint test-bounds test-installs test-platforms test-deploy bench bias sweep fuzz win-rates types loadtest rates floods starts soak study percentiles
+.PHONY: run stack test test-system lint test-bounds test-installs test-platforms test-deploy bench bias sweep fuzz misreadings win-rates types loadtest rates floods starts soak study percentiles
 
 run: .venv/.run  ## Serve on http://127.0.0.1:8000, with no Redis
 	@$(BIN)/python -m minewright_build
@@ -50,6 +50,9 @@ sweep: .venv/.test  ## Check a million boards of every odd kind
 
 fuzz: .venv/.test  ## Fuzz the file readers for three minutes
 	$(BIN)/python -m benchmarks.fuzz
+
+misreadings: .venv/.test  ## Read 100,000 typed grids, some with a damaged cell
+	$(BIN)/python -m benchmarks.misreading
 
 loadtest: .venv/.dev  ## Locust users against a stack of its own, or another server: OPTIONS=--help says how
 	$(BIN)/python -m loadtests.load $(OPTIONS)

@@ -59,7 +59,7 @@ def test_text_as_people_save_it(encoding, newline, separator, title):
 @pytest.mark.parametrize(
     ("content", "place"),
     [
-        (b"*..\n..\n...", "Row 1 of the board has 2 cells"),
+        (b"*..\n..\n...", "Row 1 of the board .line 2. has 2 cells"),
         (b"*..\n.o.\n...", "row 1, col 1"),
         (b"*o.\n...\n...", "row 0, col 1"),
         (b"q.qq\n....\n....", "row 0, col 0"),

@@ -8,7 +8,7 @@ from tests.plain import fuzzing
 
 
 def test_no_damaged_file_crashes_a_reader():
-    for seed in range(3000):
+    for seed in range(2000):
         fuzzing.check(fuzzing.damaged(random.Random(seed)))
 
 

@@ -10,8 +10,7 @@ from minewright.engine.view import view_from_rows
 from minewright.formats import read_board, read_boards, read_position
 from tests.plain.typed_grids import random_grid
 
-TITLES = ["Me", "BOMB", "EOF", "hex", "Hmm...", "*** Board ***", "2021-05-23", "12.03.2021", "Ex. 1", "Expert"]
-TITLES += ["...Expert...", "*** Hard... ***"]
+TITLES = ["Expert", "Board:", "2021-05-23", "12.03.2021", "*** Board ***", "...Expert...", "Level 1", "Puzzle"]
 MARGINS = [("", ""), ("    ", ""), ("\t", ""), ("", " "), ("", "\t"), ("", ","), ("  ", ",,")]
 VIEW = ["????", "?211", "?100", "?100"]
 
@@ -22,31 +21,30 @@ def view_of(text, **symbols):
 
 @pytest.mark.parametrize("title", TITLES)
 @pytest.mark.parametrize("separator", ["", " ", ","])
-def test_a_title_of_cell_symbols_is_not_a_row(title, separator):
+def test_a_title_is_skipped_or_named_and_an_empty_line_settles_it(title, separator):
     for width in range(2, 9):
-        board, view = ["*" + "." * (width - 1), "." * width], ["?" * width, "1" * width, "0" * width]
-        for place in (0, 3):
-            texts = [[separator.join(row) for row in rows] for rows in (board, view)]
-            for lines in texts:
-                lines.insert(place, title)
-            assert read_board("\n".join(texts[0])) == read_board(board), texts[0]
-            assert view_of("\n".join(texts[1])) == view_from_rows(view), texts[1]
+        board = ["*" + "." * (width - 1), "." * width]
+        rows = "\n".join(map(separator.join, board))
+        for text, line in ((f"{title}\n{rows}", 1), (f"{rows}\n{title}", 3)):
+            try:
+                assert read_board(text) == read_board(board), text
+            except UnreadableBoard as refusal:
+                assert f"Line {line}, {title!r}, could be a row" in refusal.detail
+        for text in (f"{title}\n\n{rows}", f"{rows}\n\n{title}"):
+            assert read_board(text, skipped=(skipped := [])) == read_board(board)
+            assert skipped == [title]
 
 
-@pytest.mark.parametrize("title", ['"First click: 1,2"', "Q1", "---", "====", "100%", "Saved 2024/01/02"])
+@pytest.mark.parametrize("line", ["BOMB", "hex", "Hmm...", "***", "1-2-1", "1."])
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_a_line_of_nothing_but_symbols_is_never_skipped(line, gap):
+    with pytest.raises(UnreadableBoard, match=r"[Ll]ine 1\b"):
+        read_board(f"{line}{gap}. . . . . . .\n. * . . . . .\n. . . . . . .")
+
+
+@pytest.mark.parametrize("title", ['"First click: 1,2"', "---", "====", "Saved 2024/01/02"])
 def test_a_title_may_be_padded_to_the_width_of_its_sheet(title):
     assert read_board(f"{title},,,,,\n*,1,0,0,1,*\n1,1,0,0,1,1").grid == ["*1001*", "110011"]
-
-
-@pytest.mark.parametrize("text", ["#1\n??\n11", "12:30\n?,?\n1,1", "1.\n? ?\n1 1", "1-2-1\n\n? ?\n1 1"])
-def test_a_title_of_figures_is_not_a_row(text):
-    assert view_of(text) == view_from_rows(["??", "11"])
-
-
-def test_markdowns_stars_are_a_rule_only_where_they_cannot_be_mines():
-    assert read_board("***\n. . .\n. * .").grid == ["111", "1*1"]
-    assert read_board("***\n...").grid == ["***", "232"]
-    assert view_of("\n".join([*VIEW, "", "***"])) == view_from_rows(VIEW)
 
 
 @pytest.mark.parametrize(
@@ -79,11 +77,6 @@ def test_blanks_at_the_edge_are_cells_where_the_text_shows_it(source):
     assert view_of(source) == view_from_rows(["?10", "?10"])
 
 
-def test_an_empty_line_does_not_part_what_cannot_stand_alone():
-    assert view_of("???\n???\n\n121\n000") == view_from_rows(["???", "???", "121", "000"])
-    assert read_board("*..\n...\n...\n\n...\n...").height == 5
-
-
 def test_boards_that_together_have_a_standard_size_are_still_several():
     bands = "*........\n.........\n.........\n\n" * 3
     assert [board.height for board in read_boards(bands)] == [3, 3, 3]
@@ -92,7 +85,7 @@ def test_boards_that_together_have_a_standard_size_are_still_several():
 
 @pytest.mark.parametrize("rows", [["*..", "...", "", "..*", "..."], ["*..", "...", "", "..*", "...", "..."]])
 def test_a_gap_that_could_part_two_boards_is_refused_until_it_is_settled(rows):
-    with pytest.raises(UnreadableBoard, match="remove"):
+    with pytest.raises(UnreadableBoard, match=r"remove (the gap|what lies between)"):
         read_board("\n".join(rows))
     assert read_board("\n".join([f"3x{len(rows) - 1}", *rows])).height == len(rows) - 1
 

@@ -35,12 +35,10 @@ def test_a_shaped_board_reads_back_in_each_form(board):
         (["-110", "1*10", "0110"], "'0' at row 2, col 3, where its shape has a hole"),
         (["*...", ".*..", "...-"], r"'\*' at row 0, col 0, where its shape has a hole"),
         (["--10", "1*10", "011-"], "'-' at row 0, col 1"),
-        (["-110", "1*10", "111-"], "'1' at row 2, col 0, where its shape has a cell whose number is 0"),
-        (["-110", "1x10", "011-"], "'x' at row 1, col 1"),
-        ([[0, 1]], "a string for each row"),
+        (["-110", "1*10", "111-"], "1 at row 2, col 0 contradicts the mines: it touches 0"),
     ],
 )
-def test_rows_with_a_shape_are_read_exactly_as_written(rows, message):
+def test_rows_must_fit_their_shape(rows, message):
     with pytest.raises(UnreadableBoard, match=message):
         read_board(rows, shape=HEX)
 
@@ -57,10 +55,10 @@ def test_formats_that_cannot_hold_a_shape_refuse_it(name):
         WRITERS[name].write(BOARD)
 
 
-def test_a_position_with_a_shape_is_read_as_written():
+def test_a_position_with_a_shape_is_read_like_any_other():
     rows, shape = ["???????", "???b???", "?K?????"], {"tiling": "triangle"}
     sources = [(rows, shape), ("\r\n".join(rows).replace("K", "💥"), shape)]
     for source, beside in [*sources, (msgspec.json.encode({"view": rows, "shape": shape}), None)]:
         assert read_position(source, 12, shape=beside) == (view_from_rows(rows, shape), 12)
-    with pytest.raises(InvalidRequest, match="covered cannot go with a shape"):
-        read_position(rows, 12, covered="x", shape=shape)
+    crossed = [row.replace("?", "x") for row in rows]
+    assert read_position(crossed, 12, covered="x", shape=shape) == (view_from_rows(rows, shape), 12)

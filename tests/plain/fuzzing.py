@@ -9,7 +9,8 @@ import minewright
 from minewright import InvalidRequest, UnreadableBoard
 from minewright.engine.board import from_id, from_mine_cells
 from minewright.engine.playing.replay import check_moves, replay
-from minewright.formats import WRITERS, read_board, read_boards, read_position, read_replay
+from minewright.formats import WRITERS, read_board, read_boards, read_mask, read_position, read_replay
+from minewright.formats.puzzles import read_clues
 from minewright.schemas.boards import board_json
 from tests.plain import replay_files, typed_grids
 
@@ -60,6 +61,12 @@ def check(data):
     with contextlib.suppress(UnreadableBoard, InvalidRequest):
         view, _ = read_position(data, 3)
         assert len(view.cells) == view.width * view.height
+    for shape in (None, {"tiling": "hex"}):
+        with contextlib.suppress(UnreadableBoard, InvalidRequest):
+            view, _ = read_clues(data, None, shape)
+            assert len(view.cells) == view.width * view.height
+        with contextlib.suppress(UnreadableBoard, InvalidRequest):
+            assert len(set(map(len, read_mask(data, shape and "hex")))) == 1
     try:
         game = read_replay(data)
     except (UnreadableBoard, InvalidRequest) as refusal:

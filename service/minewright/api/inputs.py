@@ -8,7 +8,7 @@ from minewright.engine.board_id import looks_classic
 from minewright.engine.cell import Cell
 from minewright.engine.errors import InvalidRequest, UnreadableBoard, quoted
 from minewright.engine.shape import Shape
-from minewright.formats import shaped
+from minewright.formats import text
 from minewright.schemas.inputs import BoardInput, BoardObject, ClickQuery, ImportedReplay, ImportQuery
 
 
@@ -22,7 +22,7 @@ def read_board(source: BoardInput, mine: str | None = None, shape: Shape | None 
             "board.mines",
         )
     board = from_mine_cells(source.width, source.height, source.mine_cells, source.shape or shape)
-    return with_first_click(shaped.checked(board, shape), source.first_click, "board.first_click")
+    return with_first_click(text.with_shape(board, shape), source.first_click, "board.first_click")
 
 
 def may_have_shape(source: BoardInput, shape: Shape | None = None) -> bool:

@@ -4,7 +4,7 @@ import os
 
 import click
 
-from minewright.cli.files import read_source
+from minewright.cli.files import read_source, showing_skipped
 from minewright.cli.options import click_option, format_option, shape_options
 from minewright.cli.output import check_format, include_option, print_board
 from minewright.engine.cell import Cell
@@ -36,7 +36,8 @@ def analyze(
 
     # An id can be longer than a file's name may be; unlike Path.exists, this does not raise for that.
     is_literal = not os.path.exists(source) and formats.is_one_line_board(source)  # noqa: PTH110
-    found = formats.read_boards(source if is_literal else read_source(source), mine, shape=shape)
+    with showing_skipped() as skipped:
+        found = formats.read_boards(source if is_literal else read_source(source), mine, shape=shape, skipped=skipped)
     boards = [with_first_click(board, first_click) for board in found]
     if len(boards) > 1 and output_format in ("mbf", "svg"):
         raise InvalidRequest(

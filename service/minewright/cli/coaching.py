@@ -3,7 +3,7 @@
 import click
 import msgspec
 
-from minewright.cli.files import read_source
+from minewright.cli.files import read_source, showing_skipped
 from minewright.cli.options import parse_cell, shape_options
 from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
@@ -43,8 +43,16 @@ def hint(
 
     if no_total and mines is not None:
         raise click.UsageError("Give --mines or --no-total, not both.")
-    text = read_source(source)
-    view, total = read_position(text, mines, mine=mine, covered=covered, total_known=not no_total, shape=shape)
+    with showing_skipped() as skipped:
+        view, total = read_position(
+            read_source(source),
+            mines,
+            mine=mine,
+            covered=covered,
+            total_known=not no_total,
+            shape=shape,
+            skipped=skipped,
+        )
     chosen = cell and cell_on_shape(cell, view.shape, view.width, view.height, "cell")
     found = hints.hint(view, total, cell=chosen, with_best_move=best_move)
     if output_format == "json":

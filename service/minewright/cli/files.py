@@ -1,5 +1,8 @@
 """Reading what a command is given."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import click
 
 from minewright.engine.errors import UnreadableBoard
@@ -13,3 +16,13 @@ def read_source(source: str) -> bytes:
     if len(data) > _MAX_FILE_BYTES:
         raise UnreadableBoard(f"The file must be at most {_MAX_FILE_BYTES // 2**20} MiB.")
     return data
+
+
+@contextmanager
+def showing_skipped() -> Iterator[list[str]]:
+    """Yields a list for the lines that a reader skips, and then prints them on standard error."""
+    skipped: list[str] = []
+    yield skipped
+    for line in skipped:
+        shown = "".join(char if char.isprintable() else repr(char)[1:-1] for char in line)  # no terminal codes
+        click.echo(f"Skipped: {shown}", err=True)

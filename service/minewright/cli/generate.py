@@ -65,7 +65,7 @@ def generate(count: int | None, cover: int | None, include: Include, output_form
     from minewright.engine.measuring.extras import find_extras
 
     if output_format is None and not sys.stdout.isatty():
-        output_format = "json" if include or cover else "text"
+        output_format = "json" if include or cover or fields["shape"] else "text"
     if spec is None:
         _print_batch(resolve_pack(cover or 0, include, **fields), output_format)
     elif count:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from minewright.cli.files import read_source
+from minewright.cli.files import read_source, showing_skipped
 from minewright.engine.cell import Cell
 from minewright.engine.errors import quoted
 from minewright.engine.shape import TILINGS, WRAPS
@@ -52,18 +52,17 @@ def shape_options(command: Command) -> Command:
     @click.option("--mask", metavar="FILE", help="A file of rows, with # for a cell and - for a hole.")
     @wraps(command)
     def with_shape(tiling: str | None, wrap: str | None, mask: str | None, **others: Any) -> None:
-        given = {"tiling": tiling, "wrap": wrap, "mask": None if mask is None else _read_mask(mask)}
+        given = {"tiling": tiling, "wrap": wrap, "mask": None if mask is None else _read_mask(mask, tiling)}
         command(shape={name: value for name, value in given.items() if value is not None} or None, **others)
 
     return with_shape
 
 
-def _read_mask(source: str) -> list[str]:
-    from minewright.formats import lines
+def _read_mask(source: str, tiling: str | None) -> list[str]:
+    from minewright.formats import read_mask
 
-    if rows := list(lines.filled_lines(lines.decode(read_source(source)) or "")):
-        return rows
-    raise click.BadParameter("the file must be text, with # for a cell and - for a hole.", param_hint="--mask")
+    with showing_skipped() as skipped:
+        return read_mask(read_source(source), tiling, skipped)
 
 
 def deal_options(command: Command) -> Command:

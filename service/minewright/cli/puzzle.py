@@ -1,5 +1,6 @@
 """The command that makes and checks puzzles."""
 
+import os
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from minewright.cli.files import read_source
+from minewright.cli.files import read_source, showing_skipped
 from minewright.cli.options import shape_options
 from minewright.engine.errors import InvalidRequest
 from minewright.engine.puzzles.spec import PuzzleRequest, PuzzleSpec, resolve_puzzle
@@ -140,8 +141,8 @@ def _print(puzzles: Iterator["Puzzle"], output_format: str | None, solution: boo
         elif output_format == "svg":
             click.echo(svg.write_view(rows, made.shape))
         else:
-            # With this first line, `hint` and `--analyze` know the total. Rows with a shape must stand alone.
-            size = [] if made.mines is None or made.shape else [f"{made.width}x{made.height}x{made.mines}"]
+            # With this first line, `hint` and `--analyze` know the total.
+            size = [] if made.mines is None else [f"{made.width}x{made.height}x{made.mines}"]
             click.echo("\n".join([""] * (index > 0) + size + rows))
             total = "" if made.mines is None else f"Mines: {made.mines}. "
             click.echo(f"{total}{_summary(made.analysis)} Seed: {made.spec.seed}", err=True)
@@ -153,10 +154,14 @@ def _summary(analysis: "PuzzleAnalysis") -> str:
 
 def _analyze(source: str, mines: int | None, shape: Shape | None, output_format: str | None) -> None:
     from minewright.engine.puzzles import puzzlink
-    from minewright.library.puzzles import analyze_puzzle
+    from minewright.engine.puzzles.solving import analyze_clues
+    from minewright.formats.puzzles import read_clues
 
-    clues = source if puzzlink.recognises(source) else read_source(source)
-    verdict = analyze_puzzle(clues, mines, shape=shape)
+    # An address can be longer than a file's name may be; unlike Path.exists, this does not raise for that.
+    is_address = not os.path.exists(source) and puzzlink.recognises(source)  # noqa: PTH110
+    with showing_skipped() as skipped:
+        view, total = read_clues(source if is_address else read_source(source), mines, shape, skipped)
+    verdict = analyze_clues(view, total)
     if output_format == "json":
         click.echo(msgspec.json.encode(verdict))
     elif verdict.solution and verdict.analysis:

@@ -135,7 +135,7 @@ def geometry(shape: Shape | None, width: int, height: int) -> Geometry:
 
 def resolve_shape(given: ShapeLike | None, width: int, height: int) -> Shape | None:
     """The shape checked against a size that is known to be in range, in its plainest form: None if it is classic."""
-    return None if given is None else geometry(_typed(given), width, height).shape
+    return None if given is None else geometry(typed_shape(given), width, height).shape
 
 
 def cost_in_cells(shape: Shape | None, width: int, height: int) -> int:
@@ -151,7 +151,7 @@ def highest_number(shape: Shape | None, width: int, height: int) -> int:
 
 def mask_size(given: ShapeLike | None) -> tuple[int, int] | None:
     """The width and height that a shape's mask gives, if it has one. They may be out of range."""
-    mask = None if given is None else _typed(given).mask
+    mask = None if given is None else typed_shape(given).mask
     return None if mask is None else (max(map(len, mask)), len(mask))
 
 
@@ -163,7 +163,8 @@ def cell_on_shape(cell: CellLike, shape: Shape | None, width: int, height: int, 
     return found
 
 
-def _typed(given: ShapeLike) -> Shape:
+def typed_shape(given: ShapeLike) -> Shape:
+    """The shape with its fields checked, as far as that can be done without a size."""
     terms = asdict(given) if isinstance(given, Shape) else given
     if not isinstance(terms, Mapping):
         raise InvalidRequest(f'shape must be such as {{"tiling": "hex"}}, not {quoted(given)}.', "shape")

@@ -50,7 +50,7 @@ class View(Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 def view_from_rows(rows: Sequence[str], shape: ShapeLike | None = None) -> View:
-    """With a shape, the rows are read exactly as written."""
+    """Rows in our own symbols."""
     width, height = grid_size(rows, "view")
     plain = resolve_shape(shape, width, height)
     text = "".join(rows)

@@ -8,7 +8,7 @@ from minewright.engine.errors import InvalidRequest
 from minewright.formats import mbf, ptt, rawvf, svg, tatham, text
 from minewright.formats.boards import is_one_line_board, read_board, read_boards
 from minewright.formats.lines import Source
-from minewright.formats.position import read_position
+from minewright.formats.position import read_mask, read_position
 from minewright.formats.replays.reading import Replay, find_replays, read_replay
 
 __all__ = [
@@ -20,12 +20,10 @@ __all__ = [
     "is_one_line_board",
     "read_board",
     "read_boards",
+    "read_mask",
     "read_position",
     "read_replay",
 ]
-
-# The names that released programs know.
-read_file = read_text = read_board
 
 FileFormat: TypeAlias = Literal["text", "mbf", "rawvf", "tatham", "ptt", "svg"]
 

@@ -14,9 +14,9 @@ from minewright.engine.cell import Cell
 from minewright.engine.errors import UnreadableBoard
 from minewright.engine.shape import Shape, ShapeLike
 from minewright.engine.spec import MAX_SIDE
-from minewright.formats import shaped, text
+from minewright.formats import text
 from minewright.formats.grids.facts import Facts, read_facts
-from minewright.formats.grids.symbols import Symbols, cells_of
+from minewright.formats.grids.symbols import USUAL, cells_of
 from minewright.formats.lines import Matrix, filled_lines
 
 T = TypeVar("T")
@@ -36,11 +36,12 @@ _MOST_LINES = 20_000
 
 
 class Terms(NamedTuple):
-    """What a caller gives beside its boards, and whether it takes `many`."""
+    """What a caller gives beside its boards, whether it takes `many`, and where it wants the `skipped` lines."""
 
     mine: str | None
     shape: ShapeLike | None
     many: bool
+    skipped: list[str]
 
 
 class Document(Struct):
@@ -60,6 +61,7 @@ class Document(Struct):
     result: Raw = _ABSENT
     view: Raw = _ABSENT
     clues: Raw = _ABSENT
+    mask: Raw = _ABSENT
     shape: Raw = _ABSENT
     # Minegauler's boards.
     x_size: int | None = None
@@ -67,7 +69,7 @@ class Document(Struct):
     mine_coords: Raw = _ABSENT
 
 
-def split(content: str, field: str, many: bool = False) -> list[Raw] | None:
+def split(content: str, field: str, skipped: list[str], many: bool = False) -> list[Raw] | None:
     """The JSON values in a text: one, one on each line, or those in Markdown's code fences. None if there are none."""
     if _START.match(content):
         return _split_bare(content, field, many)
@@ -78,7 +80,10 @@ def split(content: str, field: str, many: bool = False) -> list[Raw] | None:
     if not all(map(_START.match, fenced)) or not _is_only_prose(prose, fenced[0]):
         return None
     found = [_split_bare(part.strip(), field, many) for part in fenced]
-    return [value for values in found for value in values or []] if all(found) else None
+    if not all(found):
+        return None
+    skipped += filled_lines(prose)
+    return [value for values in found for value in values or []]
 
 
 def _is_only_prose(prose: str, fenced: str) -> bool:
@@ -86,9 +91,9 @@ def _is_only_prose(prose: str, fenced: str) -> bool:
     if len(prose) > _LONGEST_PROSE:
         return False
     lines = list(filled_lines(prose))
-    if any(map(Symbols(None, None).known.issuperset, map(cells_of, lines))):
+    if any(map(USUAL.issuperset, map(cells_of, lines))):
         return False
-    return fenced.lstrip().startswith("{") or read_facts(lines) == Facts()
+    return fenced.lstrip().startswith("{") or not read_facts(lines)[1]
 
 
 def _split_bare(content: str, field: str, many: bool) -> list[Raw] | None:
@@ -226,4 +231,4 @@ def _read(document: Document, terms: Terms) -> Board:
 
 
 def _completed(read: Callable[[], Board], document: Document, terms: Terms) -> Board:
-    return with_first_click(shaped.checked(read(), terms.shape), document.first_click, "board")
+    return with_first_click(text.with_shape(read(), terms.shape), document.first_click, "board")

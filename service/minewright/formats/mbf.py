@@ -33,7 +33,7 @@ def from_hex(lines: list[str]) -> bytes | None:
             data = bytes.fromhex(" ".join(lines[start:]).replace("\xa0", " "))
         except ValueError:
             continue
-        if len(data) >= _HEADER.size and (start == 0 or is_whole(data)):
+        if len(data) >= _HEADER.size and (start == 0 or (len(data) > _HEADER.size and is_whole(data))):
             return data
     return None
 

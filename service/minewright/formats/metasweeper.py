@@ -32,7 +32,7 @@ def _grids(lines: list[str], heading: str) -> list[tuple[list[str], Facts]]:
     for index, line in enumerate(lines):
         if line == heading:
             following = (lines[later] for later in range(index + 1, len(lines)))
-            grids.append((list(takewhile(_is_row, following)), read_facts(notes)))
+            grids.append((list(takewhile(_is_row, following)), read_facts(notes)[0]))
             notes = []
         elif ":" in line:
             notes.append(line)

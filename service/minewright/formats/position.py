@@ -1,24 +1,25 @@
-"""Positions: rows of a view as text, JSON or a matrix, perhaps with the mine total."""
+"""Positions, puzzles and masks: one grid as text, JSON or a matrix, perhaps with the mine total."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import partial
+from typing import TypeAlias
 
 from msgspec import Raw
 
 from minewright.engine.errors import InvalidRequest, UnreadableBoard
-from minewright.engine.shape import ShapeLike
+from minewright.engine.shape import Shape, ShapeLike
 from minewright.engine.spec import MAX_SIDE
 from minewright.engine.view import View, view_from_rows
-from minewright.formats import documents, metasweeper, shaped, tatham
+from minewright.formats import documents, metasweeper, tatham
 from minewright.formats.grids.facts import Facts
-from minewright.formats.grids.reading import Reader
-from minewright.formats.lines import Matrix, Source, all_lines, decode
+from minewright.formats.grids.legend import Legend
+from minewright.formats.grids.mask_legend import MaskLegend
+from minewright.formats.grids.reading import Reading, find_grids, read_rows
+from minewright.formats.grids.view_legend import ViewLegend
+from minewright.formats.lines import Source, all_lines, decode
 
-
-class _Position(NamedTuple):
-    rows: list[str]
-    facts: Facts
-    shape: ShapeLike | None = None
+LegendFor: TypeAlias = Callable[[ShapeLike | None], Legend]
 
 
 def read_position(
@@ -29,92 +30,100 @@ def read_position(
     covered: str | None = None,
     total_known: bool = True,
     shape: ShapeLike | None = None,
+    skipped: list[str] | None = None,
 ) -> tuple[View, int | None]:
     """The view and the mine total, which the caller or the text gives. The total is None unless `total_known`.
 
-    `covered` is the symbol of a covered cell, and `mine` that of a flag.
+    `covered` is the symbol of a covered cell, and `mine` that of a flag. Lines that are passed over go into `skipped`.
     """
-    is_named = mine is not None or covered is not None
-    if not is_named and shape is None and (mines is not None or not total_known) and (view := _as_written(source)):
-        return view, mines if total_known else None
-    reader = Reader("view", mine, covered)
-    if isinstance(source, bytes):
-        if (content := decode(source)) is None:
-            raise UnreadableBoard("The position must be a text file, but this one is binary.", "view")
-        source = content
-    found = _read_text(reader, source, shape) if isinstance(source, str) else _read_rows(reader, source, Facts(), shape)
-    if is_named and found.shape is not None:
-        field = "covered" if mine is None else "mine"
-        raise InvalidRequest(f"{field} cannot go with a shape: write ? for a covered cell and F for a flag.", field)
-    total = None if not total_known else found.facts.mines if mines is None else mines
-    # The caller's total overrides a stated one, but a bare number that is not the total may be a row cut short.
-    if found.facts.bare_total and total != found.facts.mines:
-        raise UnreadableBoard(
-            f"The view's first line, {found.facts.mines}, is neither a whole row nor the mine total.", "view"
-        )
+    if mine is None and covered is None and (view := as_written(source, shape)):
+        total = mines
+    else:
+        view, total = read_view(source, partial(ViewLegend, mine=mine, covered=covered), shape, mines, skipped)
     if total is None and total_known:
         raise InvalidRequest("mines is missing: give the board's total, or start the view with a WxHxM line.", "mines")
-    return view_from_rows(found.rows, found.shape), total
+    return view, total if total_known else None
 
 
-def _as_written(source: Source) -> View | None:
+def read_mask(source: Source, tiling: str | None = None, skipped: list[str] | None = None) -> list[str]:
+    """Rows of `#` and `-`. Hexagons may be drawn with their odd rows indented."""
+    return _read(source, lambda _: MaskLegend(tiling), None, skipped)[0].rows
+
+
+def as_written(source: Source, shape: ShapeLike | None) -> View | None:
     """What frontends send has one reading. Trying the others would take longer than the hint does."""
     if isinstance(source, list) and len(source) <= MAX_SIDE and all(isinstance(row, str) for row in source):
-        with suppress(UnreadableBoard):
-            return view_from_rows(source)
+        with suppress(UnreadableBoard, InvalidRequest):
+            return view_from_rows(source, shape)
     return None
 
 
-def _read_rows(reader: Reader, rows: str | Matrix, facts: Facts, shape: ShapeLike | None) -> _Position:
-    if shape is None:
-        return _Position(reader.read_rows(rows, facts).rows, facts)
-    return _Position([row.replace("💥", "K") for row in shaped.rows_of(rows, "view")], facts, shape)
+def read_view(
+    source: Source, legend_for: LegendFor, shape: ShapeLike | None, mines: int | None, skipped: list[str] | None
+) -> tuple[View, int | None]:
+    (rows, facts, _), legend = _read(source, legend_for, shape, skipped)
+    # The caller's total overrides a stated one, but a bare number that is not the total may be a row cut short.
+    if facts.bare_total and mines not in (None, facts.mines):
+        raise legend.refuse(f"starts with {facts.mines}, which is neither a whole row nor the mine total.")
+    view = view_from_rows(rows, None if legend.shape == Shape() else legend.shape)
+    return view, facts.mines if mines is None else mines
 
 
-def _read_text(reader: Reader, content: str, shape: ShapeLike | None) -> _Position:
-    if values := documents.split(content, "view"):
-        _check_one(len(values))
-        if found := _read_json(reader, values[0], shape):
+def _read(
+    source: Source, legend_for: LegendFor, shape: ShapeLike | None, skipped: list[str] | None
+) -> tuple[Reading, Legend]:
+    legend, skipped = legend_for(shape), [] if skipped is None else skipped
+    if not isinstance(source, bytes | str):
+        return read_rows(source, legend, Facts()), legend
+    if (content := decode(source) if isinstance(source, bytes) else source) is None:
+        raise legend.refuse("must be a text file, but this one is binary.")
+    if values := documents.split(content, legend.field, skipped):
+        _check_one(len(values), legend)
+        if found := _read_json(values[0], legend_for, shape, skipped):
             return found
     if not content.strip():
-        raise UnreadableBoard("The view is empty: write a row on each line.", "view")
-    if shape is not None:
-        return _read_rows(reader, content, Facts(), shape)
+        raise legend.refuse("is empty: write a row on each line.")
     if tatham.is_save(content):
-        raise UnreadableBoard("A save from Tatham's Mines is read as a board, and not as a position.", "view")
-    lines = all_lines(content, "view")
+        raise legend.refuse("is a save from Tatham's Mines, which is only read as a board.")
+    lines = all_lines(content, legend.field)
+    readers: list[Callable[[], Reading]]
     if metasweeper.recognises(lines):
-        grids = metasweeper.view_grids(lines)
-        _check_one(len(grids))
-        return _read_rows(reader, *grids[0], None)
-    readers = reader.find(lines)
-    _check_one(len(readers))
-    return _Position(*readers[0]()[:2])
+        readers = [partial(read_rows, rows, legend, facts) for rows, facts in metasweeper.view_grids(lines)]
+    else:
+        readers = find_grids(lines, legend)
+    _check_one(len(readers), legend)
+    reading = readers[0]()
+    skipped += reading.skipped
+    return reading, legend
 
 
-def _read_json(reader: Reader, value: Raw, shape: ShapeLike | None) -> _Position | None:
+def _read_json(
+    value: Raw, legend_for: LegendFor, shape: ShapeLike | None, skipped: list[str]
+) -> tuple[Reading, Legend] | None:
+    field = legend_for(shape).field
     if documents.is_list(value):
-        return _read_rows(reader, documents.decode_matrix(value, "view"), Facts(), shape)
-    document = documents.decode(value, documents.Document, "view")
-    given = document.view, document.clues, document.grid, document.rows, document.board
+        return _read(documents.decode_matrix(value, field), legend_for, shape, skipped)
+    document = documents.decode(value, documents.Document, field)
+    given = document.view, document.clues, document.grid, document.rows, document.board, document.mask
     if (rows := next(filter(documents.is_given, given), None)) is None:
         return None
-    facts, shape = documents.stated_facts(document, "view"), documents.stated_shape(document, "view") or shape
+    facts, shape = documents.stated_facts(document, field), documents.stated_shape(document, field) or shape
     if documents.is_string(rows):
-        found = _read_text(reader, documents.decode(rows, str, "view"), shape)
+        found, legend = _read(documents.decode(rows, str, field), legend_for, shape, skipped)
     else:
-        found = _read_rows(reader, documents.decode_matrix(rows, "view"), facts, shape)
+        found = read_rows(documents.decode_matrix(rows, field), legend := legend_for(shape), facts)
     if facts.mines is not None:
         found.facts.mines = facts.mines
     elif document.mines_left is not None:
         found.facts.mines = document.mines_left + sum(row.count("F") + row.count("K") for row in found.rows)
-    return found
+    return found, legend
 
 
-def _check_one(count: int) -> None:
+def _check_one(count: int, legend: Legend) -> None:
+    if count == 0:
+        raise legend.refuse_words()
     if count > 1:
         raise UnreadableBoard(
-            f"The text holds {count:,} positions: send one at a time. If they are one, remove what lies between its "
-            "rows.",
-            "view",
+            f"The text holds {count:,} grids: send one at a time. If they are one, remove what lies between its rows.",
+            legend.field,
         )

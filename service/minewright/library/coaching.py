@@ -21,7 +21,7 @@ from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.seeds import resolve_seed
 from minewright.engine.shape import ShapeLike, cell_on_shape
 from minewright.engine.spec import check_choice
-from minewright.formats import Source, read_board, read_position, read_replay, shaped
+from minewright.formats import Source, read_board, read_position, read_replay, text
 from minewright.library.values import takes_numpy
 
 
@@ -83,7 +83,7 @@ def review(
         played = [_read_move(move, layout, f"moves[{index}]") for index, move in enumerate(moves)]
     elif isinstance(board, bytes):
         replay = read_replay(board)
-        layout, played = shaped.checked(replay.board, shape), replay.moves
+        layout, played = text.with_shape(replay.board, shape), replay.moves
         seconds = replay.seconds if seconds is None else seconds
         flags_protect = replay.flags_protect if flags_protect is None else flags_protect
         lives = replay.lives if lives is None else lives

@@ -126,6 +126,12 @@ class Board(Struct, gc=False):
     shape: Annotated[Shape | None, about("The board's shape. Null is the classic board.")]
 
 
+class ImportedBoard(Board):
+    """A board that was read from a file."""
+
+    skipped: Annotated[list[str], about("Each line with text that was not read as a row or a size, such as a title.")]
+
+
 class Batch(Struct):
     """Boards of one spec. A longer batch of the same seed begins with the shorter."""
 

@@ -35,6 +35,7 @@ class BoardObject(Request, kw_only=True):
     number: _Ignored = None
     commitment: _Ignored = None
     salt: _Ignored = None
+    skipped: _Ignored = None
 
 
 Rows: TypeAlias = list[str | list[str | int | float | bool | None]]

@@ -56,7 +56,7 @@ export interface Client {
   /** Get a board by its id, in any format: `GET /v1/boards/{id}` */
   exportBoard(id: string, format: BoardQuery["format"]): Promise<Blob>;
   /** Import a board file: `POST /v1/boards/import` */
-  importBoard(file: Blob | BufferSource | string, query?: ImportBoardQuery): Promise<Board>;
+  importBoard(file: Blob | BufferSource | string, query?: ImportBoardQuery): Promise<ImportedBoard>;
   /** Analyse any board: `POST /v1/analysis` */
   analyze(request: AnalysisRequest): Promise<Board>;
   /** Get statistics on many random boards: `POST /v1/simulations` */
@@ -402,6 +402,8 @@ export interface BoardObject {
   commitment?: unknown;
   /** Ignored, so that a board from the service can be posted back whole. */
   salt?: unknown;
+  /** Ignored, so that a board from the service can be posted back whole. */
+  skipped?: unknown;
 }
 
 export interface BoardQuery {
@@ -795,6 +797,34 @@ export interface ImportBoardQuery {
   mine?: string;
   /** The shape of a file of rows, as JSON: `{"tiling":"hex"}`. */
   shape?: string;
+}
+
+/** A board that was read from a file. */
+export interface ImportedBoard {
+  /** The whole board as URL-safe text. Nothing is stored, and it never expires. */
+  id: string;
+  /** Columns. */
+  width: number;
+  /** Rows. */
+  height: number;
+  /** How many mines. */
+  mines: number;
+  /** Where play starts, if that is fixed. */
+  first_click: Cell | null;
+  /** The mines, row by row. */
+  mine_cells: Cell[];
+  /** A string for each row: `*` a mine, `0`–`9` and `a`–`q` a number, `-` a hole. */
+  grid: string[];
+  /** Measures, and the logic that the board needs. */
+  analysis: Analysis;
+  /** Post it back to get this layout. Null for a board that you supplied. */
+  spec: Spec | null;
+  /** How the board was found. Null for a board that you supplied. */
+  generation: Generation | null;
+  /** The board's shape. Null is the classic board. */
+  shape: Shape | null;
+  /** Each line with text that was not read as a row or a size, such as a title. */
+  skipped: string[];
 }
 
 /** A recorded game, which `/v1/replays` and `/v1/reviews` take as it is. */

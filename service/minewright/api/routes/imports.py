@@ -10,14 +10,14 @@ from minewright.api.responses import Reply
 from minewright.api.work import Work
 from minewright.engine.board import with_first_click
 from minewright.jobs.tasks.boards import AnalysisTask
-from minewright.schemas.boards import Board
+from minewright.schemas.boards import ImportedBoard
 from minewright.schemas.inputs import ImportedReplay, ImportQuery
 
 
 @post("/v1/boards/import", status_code=200, summary="Import a board file", tags=["boards"], errors=["unreadable_board"])
 async def import_board(
     data: File, params: Query[ImportQuery], request: ApiRequest, work: NamedDependency[Work]
-) -> Reply[Board]:
+) -> Reply[ImportedBoard]:
     """The body is the file, or a multipart form that holds it. With curl, use `--data-binary @FILE` or `-F file=@FILE`.
 
     It can be a grid as people type it, JSON, `mbf`, `rawvf`, `tatham`, `ptt`, a board from Metasweeper or Minegauler,
@@ -27,9 +27,9 @@ async def import_board(
 
 
 def _import_task(data: bytes, params: ImportQuery) -> AnalysisTask:
-    click = inputs.query_click(params)
-    board = formats.read_board(data, params.mine, shape=inputs.query_shape(params))
-    return AnalysisTask(with_first_click(board, click).id)
+    click, skipped = inputs.query_click(params), list[str]()
+    board = formats.read_board(data, params.mine, shape=inputs.query_shape(params), skipped=skipped)
+    return AnalysisTask(with_first_click(board, click).id, skipped=skipped)
 
 
 @post(

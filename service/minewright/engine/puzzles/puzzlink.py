@@ -12,6 +12,7 @@ from minewright.engine.view import check_size
 
 _GAPS = "ghijklmnopqrstuvwxyz"
 _CELLS = {letter: "?" * length for length, letter in enumerate(_GAPS, 1)} | {".": "S"} | {n: n for n in "012345678"}
+_LINK = re.compile(r'(?:https?://|puzz\.link/|\?(?=\w{1,30}/)|^\s*+mines/)[^\s"<>)]*')
 _ADDRESS = re.compile(r"\??(\w+)/(?:v:[^/]*/)?([0-9]{1,9})/([0-9]{1,9})(?:/([^/&#]*))?/?(?:[&#].*)?")
 
 
@@ -21,12 +22,13 @@ def write(clues: Sequence[str]) -> str:
 
 
 def recognises(text: str) -> bool:
-    return text.lstrip().startswith(("http://", "https://", "puzz.link/", "mines/"))
+    return _LINK.search(text) is not None
 
 
 def read(address: str) -> list[str]:
     """The rows of a view. The host is not looked at, as other sites use the same form."""
-    parts = _ADDRESS.fullmatch(address.strip().split("?", 1)[-1])
+    link = _LINK.search(address)
+    parts = link and _ADDRESS.fullmatch(link[0].strip().split("?", 1)[-1])
     if not parts:
         raise UnreadableBoard("The address must be such as https://puzz.link/p?mines/4/4/2k1h2k1.", "clues")
     kind, width, height, body = parts[1], int(parts[2]), int(parts[3]), parts[4] or ""

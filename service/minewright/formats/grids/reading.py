@@ -1,202 +1,181 @@
 """Trying each reading of a grid. One that fits is the answer; two are a refusal that shows both."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sized
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from typing import NamedTuple
 
-from minewright.engine.errors import UnreadableBoard, quoted
+from minewright.engine.errors import InvalidRequest, UnreadableBoard, quoted
 from minewright.engine.spec import MAX_SIDE
 from minewright.engine.view import check_size
-from minewright.formats.grids import board_legend, view_legend
-from minewright.formats.grids.cutting import Cut, find_cuts
+from minewright.formats.grids.cutting import find_cuts, is_framed
 from minewright.formats.grids.facts import Facts, numbers_in, read_facts
-from minewright.formats.grids.finding import Section, find_borders, find_sections, split_at_gaps
-from minewright.formats.grids.grid import Ambiguous, Grid, codes
-from minewright.formats.grids.labels import without_labels
-from minewright.formats.grids.symbols import BLANK, DIGITS, SEPARATORS, Symbols, cells_of, without_markup
+from minewright.formats.grids.kinds import SHORT_RULE, Line
+from minewright.formats.grids.labels import column_labels, without_labels
+from minewright.formats.grids.legend import Ambiguous, Cut, Grid, Legend
+from minewright.formats.grids.sections import LONGEST_CELL, Section, bounded, find_sections
+from minewright.formats.grids.symbols import BLANK, bare_cell, cells_of
 from minewright.formats.lines import Matrix
-
-_EMPTY_FIELDS = re.compile(r" *[,;\t][ ,;\t]*")
-_LONGEST_CELL = 32
-_LONGEST_LINE = _LONGEST_CELL * MAX_SIDE
-_MOST_SEPARATED = 20  # separating takes several readings, so more sections than this are counted as they stand
 
 
 class Reading(NamedTuple):
-    """`rows` are a plain view's, or a board's `grid`."""
+    """`rows` are in our own symbols. `skipped` has the lines that were read neither as rows nor as a size."""
 
     rows: list[str]
     facts: Facts
-    cut: Cut
+    skipped: list[str]
 
     @property
     def size(self) -> str:
         return f"{len(self.rows[0])}×{len(self.rows)}"
 
 
-class Reader:
-    """`field` is `board` or `view`."""
+class _Option(NamedTuple):
+    cut: Cut
+    facts: Facts
+    skipped: list[str]
 
-    def __init__(self, field: str, mine: str | None = None, covered: str | None = None) -> None:
-        self._field, self._symbols = field, Symbols(mine, covered)
 
-    def find(self, lines: list[str]) -> list[Callable[[], Reading]]:
-        """A function that reads each grid in the lines, so that many can be counted without being read."""
-        sections = find_sections(self._tidy(lines), self._symbols)
-        if len(sections) > _MOST_SEPARATED:
-            return [partial(self._read_alone, section) for section in sections]
-        return [read for section in sections for read in self._separate(section)]
+def find_grids(lines: list[str], legend: Legend) -> list[Callable[[], Reading]]:
+    """A function that reads each grid in the lines, so that many can be counted without being read."""
+    return [partial(_read_section, section, legend) for section in find_sections(lines, legend)]
 
-    def read_rows(self, rows: Matrix, facts: Facts) -> Reading:
-        """A list that holds the rows and nothing else: each a string, or a list of cells."""
-        if not _is_list(rows) or not all(map(_is_list, rows[: MAX_SIDE + 1])):
-            raise self._refuse("must be text, or a list of rows: each a string, or a list of cells.")
-        strings = [row.rstrip("\r\n") for row in rows[: MAX_SIDE + 1] if isinstance(row, str)]
-        if 0 < len(strings) == len(rows) and all(len(row.splitlines()) == 1 for row in strings):
-            return self._choose((cut, facts) for cut in find_cuts(self._tidy(strings), facts.width_for, False))
-        check_size(max(map(len, rows[:MAX_SIDE]), default=0), len(rows), self._field)
-        texts = [["" if cell is None else str(cell)[: _LONGEST_CELL + 1] for cell in row] for row in rows]
-        spelled = {text: self._symbols.spell(without_markup(text)).strip() or BLANK for text in set().union(*texts)}
-        return self._choose([(Cut([[spelled[text] for text in row] for row in texts], "fields"), facts)])
 
-    def _tidy(self, lines: list[str]) -> list[str]:
-        lines = [line.rstrip(SEPARATORS) if len(line) > _LONGEST_LINE else line for line in lines]
-        if (longest := max(map(len, lines))) > _LONGEST_LINE:
-            raise self._refuse(f"has a line of {longest:,} characters: a row can have 1 to {MAX_SIDE} cells.")
-        return self._symbols.tidy(lines)
-
-    def _read_alone(self, section: Section) -> Reading:
-        read, *others = self._separate(section)
-        if others:
-            raise self._refuse("has several grids under one title: put a title above each.")
-        return read()
-
-    def _separate(self, section: Section) -> list[Callable[[], Reading]]:
-        """Gaps part one grid from the next, unless a size says otherwise or the parts cannot stand alone."""
-        parts = split_at_gaps(section, self._symbols)
-        several: list[Callable[[], Reading]] = [partial(self._read, part) for part in parts]
-        if len(parts) == 1:
-            return several
-        apart = []
-        for read in several[:3]:
-            with suppress(UnreadableBoard):
-                apart.append(read())
-        alike = len({sum(1 for line in part.lines if cells_of(line)) for part in parts}) == 1
-        try:
-            whole = self._read(section)
-        except UnreadableBoard as refusal:
-            if isinstance(refusal, Ambiguous) or not (len(apart) == len(several[:3]) or (apart and alike)):
-                raise
-            return several
-        has_size = whole.facts.width_for(len(whole.rows)) is not None
-        if has_size or any(set(row) == {BLANK} for row in whole.cut.rows) or len(apart) < len(several[:3]):
-            return [lambda: whole]
-        if len({len(part.rows) for part in apart}) == 1 and all(map(self._could_be_whole, apart)):
-            return several
-        if not all(self._could_be_whole(part) and self._is_a_game(part) for part in apart):
-            return [lambda: whole]
-        raise Ambiguous(
-            f"This could be one {self._field} of {whole.size} with a gap in it, or {len(parts)} {self._field}s: "
-            "remove the gap or add a size line such as 9x9, or else put a title above each.",
-            self._field,
-        )
-
-    def _read(self, section: Section) -> Reading:
-        borders, doubtful = find_borders(section.lines, self._symbols)
-        widths = [len(cells_of(line)) for index, line in enumerate(section.lines) if index not in borders | doubtful]
-        if not any(widths) and not any(section.lines):
-            raise self._refuse("has no grid, only words: write a row of cells on each line.")
-        if len(widths) - widths.count(0) > MAX_SIDE + 3:  # with a size line, and labels above and below
-            check_size(max(widths), len(widths) - widths.count(0), self._field)
-        ways = [borders | doubtful, borders] if doubtful else [borders]
-        filled = [index for index, line in enumerate(section.lines) if line.strip()]
-        if len(filled) > 2 and ways[0] == {filled[1]} and not cells_of(section.lines[filled[0]]):
-            ways.append(set(filled[:2]))  # Markdown needs a heading row, which may be an empty one
-        kept = ([line for index, line in enumerate(section.lines) if index not in way] for way in ways)
-        return self._choose(option for lines in kept for option in self._options(section.notes, lines))
-
-    def _options(self, notes: list[str], lines: list[str]) -> Iterator[tuple[Cut, Facts]]:
-        """Each cut. A first line such as `3x3` or `2 2` can be a row or a size, and is tried as both."""
-        first, line = next(((index, line) for index, line in enumerate(lines) if cells_of(line)), (0, ""))
-        numbers, ways = numbers_in(line), [(read_facts(notes), lines)]
-        if len(numbers) > 1 and all(numbers[:2]) and any(lines[first + 1 :]) and ways[0][0].size is None:
-            headed = read_facts([*notes, line]), lines[first + 1 :]
-            ways.insert(0 if self._field == "view" and "x" in line else 1, headed)
-        # A spreadsheet's empty rows may be cells, or only the space under its title and at its end.
-        last = max((index for index, line in enumerate(lines) if cells_of(line)), default=0)
-        if any(_EMPTY_FIELDS.fullmatch(line) for line in [*lines[: first if notes else 0], *lines[last + 1 :]]):
-            ways.append((read_facts(notes), lines[first if notes else 0 : last + 1]))
-        # Beside a position's numbers, letters may be the names of covered cells.
-        are_cells = set(DIGITS[1:]) if self._field == "view" else set()
-        for facts, rows in ways:
-            bare, columns = (rows, 0) if "a" in map(str.lower, self._symbols.named) else without_labels(rows, are_cells)
-            cuts = find_cuts(bare, (Facts(width=columns) if columns else facts).width_for)
-            cuts = [cut for cut in cuts if not columns or columns in map(len, cut.rows)]
-            yield from ((cut, facts) for cut in cuts or find_cuts(rows, facts.width_for))
-
-    def _choose(self, options: Iterable[tuple[Cut, Facts]]) -> Reading:
-        fitting: list[tuple[Cut, Reading | Ambiguous]] = []
-        refusal = None
-        for cut, facts in options:
-            try:
-                fitting.append((cut, self._interpret(cut, facts)))
-            except Ambiguous as doubt:
-                fitting.append((cut, doubt.with_traceback(None)))
-            except UnreadableBoard as fault:
-                refusal = refusal or fault.with_traceback(None)
-        # Empty cells that fit the numbers beside them are no accident, and nobody sends what cannot be played.
-        has_blanks = any(cut.kind in ("fields", "spaces") for cut, _ in fitting)
-        found = [each for cut, each in fitting if not (has_blanks and cut.kind in ("uneven", "trimmed"))]
-        found = [each for each in found if isinstance(each, Ambiguous) or self._is_a_game(each)] or found
-        readings = [each for each in found if isinstance(each, Reading)]
-        if not found or len(readings) < len(found):
-            raise next((each for each in found if isinstance(each, Ambiguous)), refusal or self._refuse("is empty."))
-        for other in readings:
-            if other.rows != readings[0].rows:
-                raise Ambiguous(
-                    f"The {self._field} could be read as {readings[0].size} or as {other.size}: "
-                    f"{quoted('/'.join(readings[0].rows))} or {quoted('/'.join(other.rows))}. Add a size line such as "
-                    f"{other.size.replace('×', 'x')}, or write a symbol in each empty cell.",
-                    self._field,
-                )
-        return readings[0]
-
-    def _interpret(self, cut: Cut, facts: Facts) -> Reading:
-        grid = Grid(cut.rows, self._symbols, self._field)
-        if cut.kind == "uneven" and BLANK in grid.used:
-            raise grid.refuse(BLANK, ": fill it in.")
-        is_view = self._field == "view"
-        rows = view_legend.read_view(grid, cut.kind != "fields") if is_view else board_legend.read_board(grid).grid
-        if cut.kind == "uneven" and not is_view and len(grid.used) == 1 and rows[0][0] == "*":
-            raise self._refuse("has only mines, among spaces that do not line up: write . for each safe cell.")
-        if cut.kind == "trimmed":
-            raise Ambiguous(
-                f"The {self._field}'s rows differ in length. If empty cells were trimmed from their ends, "
-                "add a size line such as 9x9, or write them as 0.",
-                self._field,
-            )
-        facts.check_size(grid.width, grid.height, self._field)
-        if not is_view and facts.mines not in (None, mines := "".join(rows).count("*")):
-            raise self._refuse(f"has {mines} mines, but its heading says {facts.mines} mines.")
-        return Reading(rows, facts, cut)
-
-    def _is_a_game(self, reading: Reading) -> bool:
-        """A board needs a mine and a safe cell, and a position a covered cell and a revealed one."""
-        cells = set("".join(reading.rows))
-        return not cells.isdisjoint("*?F") and not cells.isdisjoint(DIGITS)
-
-    def _could_be_whole(self, reading: Reading) -> bool:
-        """A lone row is a stray one. A position's numbers need that many covered cells beside them."""
-        if len(reading.rows) == 1 or self._field == "board":
-            return len(reading.rows) > 1
-        shown, hidden = codes(reading.rows), Grid(reading.rows, self._symbols, "view").with_mines(set("?FK"))
-        return not ((shown <= ord("8")) & (shown > codes(hidden.grid))).any()
-
-    def _refuse(self, fault: str) -> UnreadableBoard:
-        return UnreadableBoard(f"The {self._field} {fault}", self._field)
+def read_rows(rows: Matrix, legend: Legend, facts: Facts) -> Reading:
+    """A list that holds the rows and nothing else: each a string, or a list of cells."""
+    if not _is_list(rows) or not all(map(_is_list, rows[: MAX_SIDE + 1])):
+        raise legend.refuse("must be text, or a list of rows: each a string, or a list of cells.")
+    strings = [row.rstrip("\r\n") for row in rows[: MAX_SIDE + 1] if isinstance(row, str)]
+    if 0 < len(strings) == len(rows) and all(len(row.splitlines()) == 1 for row in strings):
+        cuts = find_cuts(legend.symbols.tidy(bounded(strings, legend)), legend, facts, True, True)
+        return _choose((_Option(cut, facts, []) for cut in cuts), legend)
+    check_size(max(map(len, rows[:MAX_SIDE]), default=0), len(rows), legend.field)
+    texts = [["" if cell is None else str(cell)[: LONGEST_CELL + 1] for cell in row] for row in rows]
+    spelled = {text: legend.symbols.spell(bare_cell(text)) or BLANK for text in set().union(*texts)}
+    return _choose([_Option(Cut([[spelled[text] for text in row] for row in texts]), facts, [])], legend)
 
 
 def _is_list(value: object) -> bool:
     return isinstance(value, Sized) and isinstance(value, Iterable) and not isinstance(value, dict | set | frozenset)
+
+
+def _read_section(section: Section, legend: Legend) -> Reading:
+    if len(section.rows) > MAX_SIDE + 3:  # with a size line, and labels above and below
+        check_size(len(cells_of(section.rows[1].cells)), len(section.rows), legend.field)
+    try:
+        return _choose(_options(section, legend), legend)
+    except UnreadableBoard as refusal:
+        if line := next((line for line in section.rows if line.doubted), None):
+            cell = "".join(re.findall(rf" The \w+ has .*? \(line {line.number}\): .*?\.", f" {refusal.detail}"))
+            raise UnreadableBoard(
+                f"Line {line.number}, {quoted(line.text.strip())}, could be a row, but has a word in it. If it is a "
+                f"note, put an empty line between it and the rows.{cell}",
+                legend.field,
+            ) from None
+        raise
+
+
+def _options(section: Section, legend: Legend) -> Iterator[_Option]:
+    """A second line of single dashes between bars may be a row, or the rule under a Markdown table's heading."""
+    first, *rest = section.rows
+    is_second = rest and rest[0].number == first.number + 1 and not section.has_border
+    if is_second and SHORT_RULE.fullmatch(rest[0].cells):
+        others = "".join(line.cells for line in [first, *rest[1:]])
+        if "-" in others or (legend.takes_empty(others) and len(column_labels(first.cells)) < 2):
+            yield from _first_line_options(section, legend)
+        section = Section(section.notes, [first, *rest[1:]], has_border=True)
+    yield from _first_line_options(section, legend)
+
+
+def _first_line_options(section: Section, legend: Legend) -> Iterator[_Option]:
+    """The first line is tried as a row. It is also tried as a size, or as a gap, if it could be one."""
+    notes, (first, *rest), has_border = section
+    cut = partial(_cut_options, has_border=has_border, legend=legend)
+    numbers, facts = numbers_in(first.cells), read_facts(note.cells for note in notes)[0]
+    could_be_size = rest and len(numbers) > 1 and all(numbers[:2]) and not (is_framed(first.cells) or facts.size)
+    for option in cut(notes, section.rows):
+        remark = option.cut.remark or f"Line {first.number} was taken for a row." * bool(could_be_size)
+        yield option._replace(cut=option.cut._replace(remark=remark))
+    if could_be_size:
+        yield from cut([*notes, first], rest)
+    if rest and not cells_of(first.cells):
+        is_heading = "|" in first.cells and [line.number - first.number for line in rest[:2]] == [2, 3]  # Markdown's
+        is_under_note = any(note.number == first.number - 1 for note in notes) and not is_framed(first.cells)
+        if is_heading or (is_under_note and first.cells.strip(BLANK)):
+            yield from cut(notes, rest)
+
+
+def _cut_options(notes: list[Line], lines: list[Line], has_border: bool, legend: Legend) -> Iterator[_Option]:
+    written = [line.cells for line in lines]
+    ways = without_labels(written, legend)
+    for rows, heads in ways:
+        facts, used = read_facts([note.cells for note in notes], len(rows))
+        width = len(column_labels(heads[0]) if heads else (legend.shape.mask or [""])[0])
+        cuts = find_cuts(rows, legend, Facts(width=width) if width else facts, False, has_border)
+        # Labels are a complete run, with one for each column. Otherwise their line is a row.
+        if not (kept := [cut for cut in cuts if not heads or width in map(len, cut.rows)]) and heads:
+            ways += [(written, [])] * (len(ways) == 1)
+        left_out = [note for note in notes if note.cells not in used] + [line for line in lines if line.cells in heads]
+        skipped = [line.text.strip() for line in sorted(left_out, key=lambda line: line.number)]
+        numbers = [line.number for line in lines if line.cells not in heads]
+        for cut in kept:
+            margin = _empty_above(rows) - _empty_above(cut.rows)
+            placed = cut._replace(lines=numbers[margin:] if len(numbers) - margin >= len(cut.rows) else ())
+            yield from (_Option(each, facts, skipped) for each in _wrapped(placed, facts))
+
+
+def _empty_above(rows: Sequence[Sequence[str]]) -> int:
+    return next((index for index, row in enumerate(rows) if cells_of("".join(row))), 0)
+
+
+def _wrapped(cut: Cut, facts: Facts) -> list[Cut]:
+    """Under a size, all the rows may stand on one line."""
+    sides = facts.size or (facts.width or 1, facts.height or 1)
+    if len(cut.rows) != 1 or 1 in sides or sides[0] * sides[1] != len(cells := cut.rows[0]):
+        return [cut]
+    widths = sides if facts.size else sides[:1]
+    ways = ([cells[at : at + side] for at in range(0, len(cells), side)] for side in widths)
+    return [cut._replace(rows=rows, lines=[*cut.lines[:1]] * len(rows)) for rows in ways]
+
+
+def _choose(options: Iterable[_Option], legend: Legend) -> Reading:
+    readings: list[Reading] = []
+    refusals: list[UnreadableBoard | InvalidRequest] = []
+    for cut, facts, skipped in options:
+        try:
+            grid = Grid(cut, legend)
+            facts.check_size(grid.width, grid.height, legend.field)
+            rows = legend.read(grid)
+            if facts.mines is not None:
+                legend.check_total(rows, facts.mines)
+            readings.append(Reading(rows, facts, skipped))
+        except (UnreadableBoard, InvalidRequest) as refusal:
+            refusals.append(type(refusal)(f"{refusal.detail} {cut.remark}".rstrip(), refusal.field))
+    if doubt := next((refusal for refusal in refusals if isinstance(refusal, Ambiguous)), None):
+        raise doubt
+    if not readings:
+        raise refusals[0] if refusals else legend.refuse("is empty.")
+    # Nobody sends what cannot be played, such as a board of nothing but mines.
+    first, *others = [each for each in readings if _can_be_played(each.rows, legend)] or readings
+    for other in others:
+        if other.rows != first.rows:
+            raise _two_readings(first, other, legend)
+    return first
+
+
+def _two_readings(one: Reading, other: Reading, legend: Legend) -> Ambiguous:
+    sizes = [f"columns: {len(each.rows[0])}, rows: {len(each.rows)}" for each in (one, other)]
+    if sorted(one.size.split("×")) != sorted(other.size.split("×")):
+        advice = f"Add a size line such as {other.size.replace('×', 'x')}, or write"
+    else:  # people write a size in either order
+        advice = "Write" if sizes[0] == sizes[1] else f"Add a size line such as '{sizes[0]}', or write"
+    return Ambiguous(
+        f"The {legend.noun} could be read as {one.size} or as {other.size}: {quoted('/'.join(one.rows))} or "
+        f"{quoted('/'.join(other.rows))}. {advice} a symbol in each empty cell.",
+        legend.field,
+    )
+
+
+def _can_be_played(rows: list[str], legend: Legend) -> bool:
+    cells = set("".join(rows))
+    return not cells.isdisjoint("*?F") and not cells.isdisjoint(legend.numbers)

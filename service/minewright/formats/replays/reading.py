@@ -63,7 +63,7 @@ def find_replays(data: bytes) -> list[Callable[[], Replay]]:
         raise UnreadableBoard(f"The file is damaged, or is not a replay: give {_FORMATS}.", "board")
     if rawvf.recognises(content):
         return [partial(_play, partial(rawvf_events.read, part)) for part in rawvf.split(content)]
-    if values := documents.split(content, "game"):
+    if values := documents.split(content, "game", []):
         return [partial(_from_json, value) for value in values]
     raise UnreadableBoard(f"The file holds no game: give {_FORMATS}.", "board")
 

@@ -143,12 +143,14 @@ class AnalysisTask(Task, tag="analysis"):
 
     board: str
     include: Include = ()
+    skipped: list[str] | None = None  # of an import
 
     def try_inline(self) -> bytes | None:
         if len(self.board) > _INLINE_ID_LENGTH:
             return None
         board = from_id(self.board)
-        return board_json_inline(board, self.include) if len(board.layout) <= INLINE_CELLS else None
+        body = board_json_inline(board, self.include) if len(board.layout) <= INLINE_CELLS else None
+        return body and self._with_skipped(body)
 
     def run_slice(self, state: bytes) -> Slice:
         board, progress = from_id(self.board), msgspec.json.decode(state or b"{}", type=Extras)
@@ -156,4 +158,7 @@ class AnalysisTask(Task, tag="analysis"):
         while (extras := advance_extras(board, self.include, progress, SLICE_STEPS)) is None:
             if time.monotonic() > deadline:
                 return Slice(state=msgspec.json.encode(progress))
-        return Slice(board_json(board, extras=extras))
+        return Slice(self._with_skipped(board_json(board, extras=extras)))
+
+    def _with_skipped(self, body: bytes) -> bytes:
+        return body if self.skipped is None else b'%s,"skipped":%s}' % (body[:-1], msgspec.json.encode(self.skipped))
