@@ -1,5 +1,6 @@
 """The reference at /docs, as a visitor uses it: behind a proxy, under a path, on a server with keys."""
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -91,6 +92,80 @@ def test_fields_are_described_in_view_and_a_missing_file_is_asked_for(page, site
         block.locator(control).click()
     expect(block.locator("input[type=file]")).to_be_focused()
     expect(block.locator("input[type=file]")).to_have_js_property("validationMessage", "Choose a file to send first.")
+
+
+def test_fields_have_their_types_values_and_nested_fields(page, site):
+    def field(within, name):
+        return within.locator(f".fields > div:has(> dt code:text-is('{name}')) > dd").first
+
+    def type_of(within, name):
+        return expect(field(within, name).locator(".type").first)
+
+    page.goto(f"{site.url}/mines/docs#/boards/create_board")
+    block = page.locator("#operations-boards-create_board")
+    type_of(block, "width").to_have_text("whole number from 1 to 255, or null")
+    type_of(block, "seed").to_have_text("text of 1 to 128 characters, or whole number, or null")
+    type_of(block, "safety").to_have_text('"cell" | "opening", or null')
+    type_of(block, "mine_cells").to_have_text("list of Cell objects")
+    field(block, "shape").get_by_text("Fields of Shape").click()
+    type_of(field(block, "shape"), "tiling").to_be_visible()
+    type_of(field(block, "shape"), "tiling").to_contain_text('"hex"')
+    assert fits(page)
+
+    block = page.locator("#operations-daily-get_daily")
+    block.locator(".opblock-summary-control").click()
+    block.get_by_text("Fields of SealedDay").click()
+    type_of(block.locator("details[open]"), "grid").to_have_text("null")
+
+
+@pytest.mark.parametrize("kind", ["game", "race"])
+def test_a_watch_shows_events_as_they_come(page, site, kind):
+    def post(path, **body):
+        return httpx.post(f"{site.url}/mines/v1/{path}", json=body, trust_env=False, timeout=60).raise_for_status()
+
+    made = post(f"{kind}s", difficulty="beginner", **({"seats": 2} if kind == "race" else {})).json()["id"]
+    page.goto(f"{site.url}/mines/docs#/games/watch_{kind}")
+    block = page.locator(f"#operations-games-watch_{kind}")
+    block.locator(".try-out__btn").click()
+    block.get_by_placeholder("id", exact=True).fill(made)
+    block.locator(".execute").click()
+    log, state = block.locator(".events pre"), block.locator(".events [role=status]")
+    expect(log).to_contain_text("data: {")
+    expect(block.locator(".curl")).to_contain_text("curl -N")
+    expect(block.locator(".curl")).to_contain_text(f"{site.url}/mines/v1/{kind}s/{made}/events")
+    assert fits(page)
+    if kind == "race":
+        post(f"races/{made}/players", name="Zoë <b>")
+        expect(log).to_contain_text("Zoë <b>")
+        block.get_by_role("button", name="Stop").click()
+        expect(state).to_contain_text("Stopped")
+        with page.expect_request("**/events") as again:
+            block.locator(".execute").click()
+        expect(state).to_contain_text("Waiting")
+        with page.expect_event("requestfailed", lambda request: request == again.value):
+            block.locator(".btn-clear").click()
+    else:
+        post(f"games/{made}/resign")
+        expect(log).to_contain_text("event: end")
+        expect(state).to_have_text("The stream has ended.")
+
+
+def test_on_a_phone_no_word_breaks_into_pieces(page, site):
+    page.goto(f"{site.url}/mines/docs#/boards/create_board")
+    page.route("**/v1/boards", lambda route: None)  # never answered, so that it stays loading
+    block = page.locator("#operations-boards-create_board")
+    block.locator(".try-out__btn").click()
+    block.locator("textarea").fill("{}")  # which adds the button Reset
+    block.locator(".execute").click()
+    loading = "box => parseFloat(getComputedStyle(box, '::after').height)"
+    assert block.locator(".loading-container .loading").evaluate(loading) < 20
+    lines = """heading => {
+      const range = new Range();
+      range.selectNodeContents(heading);
+      return new Set([...range.getClientRects()].map(({bottom}) => Math.round(bottom / 12))).size;
+    }"""
+    assert block.get_by_text("Parameters", exact=True).evaluate(lines) == 1
+    assert fits(page)
 
 
 def test_the_reference_shares_the_games_theme(page, site):

@@ -1,29 +1,7 @@
-// Swagger UI, with two changes: a body's fields are listed under its example, and a missing file is asked for.
+// Swagger UI, changed so that a body's fields are listed, events show as they come, and a missing file is asked for.
 
-/** Swagger UI keeps the descriptions in a second tab, each folded away. */
-function withFields(Original, {React: {createElement: element, Fragment}}) {
-  return (props) => {
-    const schema = props.schema?.toJS() ?? {};
-    const isProblem = schema.$$ref?.endsWith("/Problem"); // the same for every refusal of every route
-    const isJob = schema.$$ref?.endsWith("/Job") && props.specPath.includes("202");
-    const Markdown = props.getComponent("Markdown", true);
-    const fields = Object.entries(isProblem || isJob ? {} : (schema.properties ?? {})).map(([name, field]) => {
-      const term = element("dt", null, element("code", null, name), schema.required?.includes(name) ? "" : " optional");
-      return element(
-        "div",
-        {key: name},
-        term,
-        element("dd", null, element(Markdown, {source: field.description ?? ""})),
-      );
-    });
-    return element(
-      Fragment,
-      null,
-      element(Original, props),
-      fields.length > 0 && element("dl", {className: "fields"}, fields),
-    );
-  };
-}
+import {watchEvents, withEvents} from "./events.js";
+import {withFields} from "./fields.js";
 
 /** Swagger UI refuses to send a request that lacks its file, but does not say so. */
 function askForFile({target}) {
@@ -33,10 +11,25 @@ function askForFile({target}) {
   field.reportValidity();
 }
 
+/** Swagger UI's own way to follow references takes seconds for each route. Ours are all local, and none is a cycle. */
+async function resolveSubtree(schema, path) {
+  const at = (keys) => keys.reduce((part, key) => part?.[key], schema);
+  const inline = (part) => {
+    if (Array.isArray(part)) return part.map(inline);
+    if (part === null || typeof part !== "object") return part;
+    const {$ref, ...own} = part;
+    const inlined = Object.fromEntries(Object.entries(own).map(([key, value]) => [key, inline(value)]));
+    return $ref ? {...inline(at($ref.split("/").slice(1))), ...inlined, $$ref: $ref} : inlined;
+  };
+  return {spec: inline(at(path)), errors: []};
+}
+
 addEventListener("click", askForFile);
 SwaggerUIBundle({
   url: new URL("../../openapi.json", import.meta.url).pathname,
   dom_id: "#viewer",
   deepLinking: true,
-  plugins: [() => ({wrapComponents: {modelExample: withFields}})],
+  defaultModelsExpandDepth: 0, // unfolding every schema would slow each visit
+  requestInterceptor: watchEvents,
+  plugins: [() => ({fn: {resolveSubtree}, wrapComponents: {modelExample: withFields, responseBody: withEvents}})],
 });
