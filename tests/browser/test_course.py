@@ -105,7 +105,9 @@ def test_any_cell_that_must_be_safe_is_a_right_answer(visit, embedded):
     page = visit("#learn=1-1&example=2")
     step = last_step(page, embedded)
     safe = embedded.get("/v1/patterns/1-1?seed=2").json()["hint"]["safe"]
-    cell(page, next(place for place in safe if place not in step["safe"])).click()
+    other = {"row": 8, "col": 5}
+    assert other in safe and other not in step["safe"]
+    cell(page, other).click()
     says(page, "Right! One more")
     expect(page.locator("#panel")).to_have_attribute("data-tone", "won")
     assert marked(page, "safe") == set(map(pair, step["safe"])), "The pattern is shown all the same."

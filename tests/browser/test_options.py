@@ -42,3 +42,16 @@ def test_everyone_gets_the_same_daily_whatever_their_device_and_their_last_game(
         says(page, "Everyone gets this board")
         says(start(page), "Intermediate, 40 mines", "#facts")
     assert address(laptop) == address(phone)
+
+
+def test_a_puzzles_shape_is_its_own(visit):
+    page = visit("#mode=classic&size=beginner&shape=square")
+    page.click("#tabs a:text-is('Puzzle')")
+    says(page, "Puzzle", "#title")
+    page.select_option("[name=shape]", "hex")
+    page.wait_for_url("**/#puzzle=*shape=hex*")
+    page.click("#tabs a:text-is('Classic')")
+    expect(page.locator("#facts")).to_have_text("Beginner, 10 mines")
+    page.click("#tabs a:text-is('Puzzle')")
+    says(page, "Puzzle", "#title")
+    expect(page.locator("[name=shape]")).to_have_value("hex")

@@ -11,8 +11,8 @@ from minewright.engine.reasoning.steps import PatternName
 from minewright.engine.view import View
 
 PATTERNS: dict[PatternName, str] = {
-    "1-1": "Two 1s lie side by side, and every covered cell of the first also touches the second. "
-    "So one mine serves both, and the second 1's other cells are safe.",
+    "1-1": "Two 1s lie side by side, and every covered cell of one also touches the other. "
+    "They share their mine, so the other's remaining cells are safe.",
     "1-2": "A 1 lies beside a 2 that has one covered cell to itself. The cells that they share hold one mine at most, "
     "so that cell is a mine, and any cell that the 1 has to itself is safe.",
     "1-2-1": "A 1, a 2 and a 1 lie along a wall of covered cells. "
