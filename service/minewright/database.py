@@ -73,4 +73,4 @@ class Database(sqlite3.Connection):
 
 def open_to_read(file: Path) -> sqlite3.Connection:
     """Leaves the file as it is, and makes no checkpoint."""
-    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", _BUSY_SECONDS, isolation_level=None, uri=True)
+    return sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", timeout=_BUSY_SECONDS, isolation_level=None, uri=True)

@@ -3,12 +3,14 @@
 import shutil
 import subprocess
 import zipfile
+from tempfile import TemporaryDirectory
 
 import httpx
 
 import minewright
+from tests.schema_examples import successes
 from tests.servers.stack import Stack, clean_environment, free_port, wait_until
-from tests.support import EXPERT, ROOT
+from tests.support import EXPERT, KEY, ROOT
 
 # The tests of every golden file.
 GOLDEN_TESTS = [
@@ -55,14 +57,23 @@ def check_golden_files(python, library, **environment):
 
 
 def check_serves_a_board(*command, seconds=60, **environment):
+    """And the example of every other route."""
     port, spec = free_port(), EXPERT | {"seed": "installed"}
-    with Stack() as stack, httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client:
-        server = stack.start(command, _environment(environment, port=port, drain_seconds=0))
+    with (
+        TemporaryDirectory() as folder,
+        Stack() as stack,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+    ):
+        environment["MINEWRIGHT_STATE_DIR"] = folder
+        server = stack.start(command, _environment(environment, port=port, drain_seconds=0, api_keys=KEY))
         try:
             wait_until(lambda: server.child.poll() is not None or "Serving on" in server.log, seconds, "the server")
             assert server.child.poll() is None, server.log
             assert client.post("/v1/boards", json=spec).json()["id"] == minewright.generate(**spec).id
-            assert client.get("/openapi.json").json()["info"]["version"] == minewright.__version__
+            client.headers["Authorization"] = f"Bearer {KEY}"
+            schema = client.get("/openapi.json").json()
+            assert schema["info"]["version"] == minewright.__version__
+            assert len(successes(client, schema)) > 30
             assert [client.get(path).status_code for path in ("/", "/docs", "/v1/daily")] == [200, 200, 200]
         finally:
             server.stop()  # make passes on SIGTERM, but not the stack's SIGINT

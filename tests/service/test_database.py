@@ -34,7 +34,10 @@ def test_the_log_reaches_the_file_only_while_no_one_can_commit(tmp_path):
             except sqlite3.OperationalError:
                 could_commit.append(False)
 
-    with closing(Database(file, TABLES)) as database, closing(sqlite3.connect(file, 0, isolation_level=None)) as rival:
+    with (
+        closing(Database(file, TABLES)) as database,
+        closing(sqlite3.connect(file, timeout=0, isolation_level=None)) as rival,
+    ):
         database.set_trace_callback(try_to_commit)
         empty = file.stat().st_size
         add_rows(database, 200)  # well past the 1,000 pages at which SQLite would make a checkpoint of its own
