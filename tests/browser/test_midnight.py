@@ -1,4 +1,4 @@
-"""A ranked attempt, as its day ends and afterwards. The server's clock and the browser's are both moved."""
+"""Dailies on a given day, and as it ends. The server's clock and the browser's are both moved."""
 
 import os
 import time
@@ -8,12 +8,13 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import marked, open_on_the_server, play_by_hints, reload, says, start, view
+from tests.browser.screen import marked, open_on_the_server, pair, play_by_hints, reload, says, shows, start, view
 from tests.servers.stack import Stack
 from tests.support import SECRET, client_for
 
 MIDNIGHT = datetime.fromisoformat("2026-03-02T00:00:00+00:00").timestamp()
 DAY = 86_400
+SERIES = ("no_guess", "classic", "ranked")
 RANKED = "#mode=daily&kind=ranked&size=beginner"
 # Python imports this on start, so the server's clock is ahead of the real one by what the file says.
 SHIFTED_CLOCK = """
@@ -28,8 +29,17 @@ PLAY_OTHER_GAMES = """async () => {
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def pinned(embedded):
+    """The Intermediate board of each series on the first day."""
+    request = {"difficulty": "intermediate", "no_guess": True, "shape": {"tiling": "hex"}, "seed": "pinned"}
+    return embedded.post("/v1/boards", json=request).json()
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory, pinned):
     folder = tmp_path_factory.mktemp("clock")
+    days = [f'[[{series}.days]]\ndate = 2026-03-01\nboard = "{pinned["id"]}"' for series in SERIES]
+    (folder / "series.toml").write_text("\n".join(days))
     (folder / "sitecustomize.py").write_text(SHIFTED_CLOCK)
 
     def set_clock(seconds_from_midnight, page=None):
@@ -42,7 +52,7 @@ def site(tmp_path_factory):
     with Stack() as stack:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-            server = stack.start_api(with_redis=False, daily_secret=SECRET)
+            server = stack.start_api(with_redis=False, daily_secret=SECRET, series_file=folder / "series.toml")
         with client_for(server) as client:
             yield SimpleNamespace(url=server.url, client=client, set_clock=set_clock)
 
@@ -103,3 +113,16 @@ def test_an_attempt_that_was_never_clicked_has_no_time(visit, site):
     says(page, "The day ended first.")
     says(page, "Practise it")
     assert [page.text_content(f"#figure-{name}") for name in ("time", "speed")] == ["–", "–"]
+
+
+def test_a_pinned_day_has_its_own_shape_and_start_in_every_series(visit, site, pinned):
+    page = visit(at=site.url, before=lambda page: site.set_clock(-600, page))
+    views = []
+    for series, title in zip(SERIES, ("Daily", "Classic daily", "Ranked daily"), strict=True):
+        page.goto(f"#mode=daily&kind={series}&size=intermediate")
+        expect(page.locator("#title")).to_have_text(f"{title}, 1 Mar 2026")
+        says(page, "Intermediate hexagons", "#facts")
+        assert marked(page, "start") == {pair(pinned["first_click"])}
+        shows(start(page), pinned["first_click"], "0")
+        views.append(view(page))
+    assert views[0] == views[1] == views[2]

@@ -98,7 +98,7 @@ def test_a_forgiving_game_and_a_daily_take_a_shape(visit, embedded):
     play_by_hints(page, embedded, 12, shape={"tiling": "hex"})
     says(page, "You won!")
 
-    page.goto("#mode=daily&kind=no_guess&size=intermediate")
+    page.goto("#mode=daily&kind=no_guess&size=intermediate&shape=hex")
     says(page, "Intermediate hexagons", "#facts")
     assert view(start(page)) == view(start(visit(address(page))))
     page.select_option("[name=kind]", "ranked")

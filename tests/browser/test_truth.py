@@ -35,7 +35,7 @@ def test_a_shared_board_is_labelled_by_what_it_needs(visit, coin_toss, small):
 def test_a_daily_that_fails_to_load_leaves_nothing_to_play(visit, proxy, embedded):
     page = visit("#mode=classic&size=beginner", at=proxy.url)
     proxy.fail("down", "/daily")
-    page.click("#tabs a:text-is('Daily')")
+    page.goto("#mode=daily&size=beginner")
     says(page, "Trying again", "#connection")
     expect(page.locator("#board")).to_be_hidden()
     proxy.mend()
