@@ -8,7 +8,7 @@ from minewright_client import Client
 from minewright_client.api.batches import create_batch
 from minewright_client.api.boards import create_board, import_board
 from minewright_client.api.jobs import delete_job, get_job
-from minewright_client.models import Batch, BatchJob, BatchRequest, Board, BoardRequest, Cell
+from minewright_client.models import Batch, BatchJob, BatchRequest, Board, BoardRequest, Cell, ImportedBoard
 from minewright_client.types import File
 
 client = Client(sys.argv[1])
@@ -18,7 +18,7 @@ assert isinstance(board, Board)
 
 mbf = bytes([3, 2, 0, 1, 2, 1])
 imported = import_board.sync(client=client, body=File(io.BytesIO(mbf)))
-assert isinstance(imported, Board)
+assert isinstance(imported, ImportedBoard)
 
 request = BatchRequest(width=30, height=16, mines=99, no_guess=True, count=20)
 job = create_batch.sync(client=client, body=request, prefer="respond-async")
