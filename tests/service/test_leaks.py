@@ -129,7 +129,7 @@ def test_nothing_gives_away_a_sealed_day_or_an_unfinished_game(api, site, shared
     assert [line for line in lines for game in (*sealed, casual, finished) if game["id"][32:] in line] == []
 
     result = play_out(api, casual)["result"]
-    board = formats.read_text(result["board"])
+    board = formats.read_board(result["board"])
     hidden = traces(board, result["salt"], GUEST).union(*map(day_traces, SERIES))
     assert [trace for trace in hidden if trace in everything] == []
     # The casual game's seed is never told, even afterwards. So try as one whatever looks like one.
@@ -169,7 +169,7 @@ def test_a_spectator_never_learns_an_id_or_a_hidden_board(api, site, shared_stac
     assert show(api, slow) == before and show(api, loser)["ending"] == "resigned"
     result = resign(api, slow)["result"]
     everything = as_text(heard) + repr(told)
-    hidden = traces(formats.read_text(result["board"]), result["salt"]) | day_traces("ranked")
+    hidden = traces(formats.read_board(result["board"]), result["salt"]) | day_traces("ranked")
     hidden |= {game["id"][32:] for game in games} | {max(view, key=lambda row: len(set(row))) for view in views}
     assert [trace for trace in hidden if trace in everything] == []
     assert race["id"] in everything and race["id"] not in to_spectator
