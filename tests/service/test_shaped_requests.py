@@ -63,4 +63,4 @@ def test_simulations(embedded, flags):
 
 def test_an_empty_mask_file_is_named():
     run = run_cli("generate", "--mask", "-", "--mines", 1, stdin=b"\n")
-    assert run.returncode and b"--mask" in run.stderr
+    assert run.returncode and b"The mask is empty" in run.stderr
