@@ -1,6 +1,7 @@
 """Server-sent events. The streams of one id share a channel, so each event is worked out and encoded once."""
 
 import asyncio
+import gc
 import random
 import time
 from collections import deque
@@ -18,10 +19,12 @@ KEEP_ALIVE_SECONDS = 6
 # For what is never announced: a game that expires, or is lost with its store. A range, so that channels take turns.
 _LOOK_SECONDS = (30, 90)
 _RETRY_SECONDS = 0.5
+_MOST_REST_SECONDS = 2
 _PIECE_BYTES = 32_768
 _STREAMS_AT_ONCE = 25  # that are given an event, before other requests have their turn
 _MOST_PIECES = 500  # waiting for one stream
 _MOST_BYTES = 8 * 2**20
+_YOUNG, _MIDDLE, _FULL = gc.get_threshold()
 _KEEP_ALIVE = ServerSentEventMessage(data=None, comment="alive", sep="\n").encode()
 
 
@@ -114,8 +117,11 @@ class _Channel:
                 await self._listener.wait(min(random.uniform(*_LOOK_SECONDS), until_next_look))
                 try:
                     async with self._lock:
+                        began = time.monotonic()
                         await self._catch_up()
-                    await asyncio.sleep(self._source.rest_seconds)
+                    # A crowd gets fewer events of a race, so that sending them leaves time for those who join.
+                    rest = self._source.rest_seconds
+                    await asyncio.sleep(rest and max(rest, min(2 * (time.monotonic() - began), _MOST_REST_SECONDS)))
                 except ServiceError as error:
                     if error.code == "not_found":
                         break
@@ -142,7 +148,7 @@ class Streams:
     def __init__(self, changes: Changes) -> None:
         self._changes = changes
         self._channels: dict[str, _Channel] = {}
-        self._stopping = False
+        self._stopping, self._open = False, 0
 
     async def open(self, channel_id: str, source: Source) -> Stream:
         """The stream lasts no longer than the request's task."""
@@ -152,6 +158,7 @@ class Streams:
         stream, task = _Stream(), asyncio.current_task()
         assert task is not None
         channel.users += 1
+        self._count(1)
         task.add_done_callback(lambda _: self._leave(channel_id, channel, stream))
         await channel.join(stream)
         if self._stopping:
@@ -164,10 +171,16 @@ class Streams:
         for channel in self._channels.values():
             channel.close()
 
+    def _count(self, opened: int) -> None:
+        """A full collection of garbage stalls all requests for 0.1 ms a stream. So more streams make it rarer."""
+        self._open += opened
+        gc.set_threshold(_YOUNG, _MIDDLE, _FULL + self._open // 10)
+
     def _leave(self, channel_id: str, channel: _Channel, stream: _Stream) -> None:
         stream.close()
         channel.streams.discard(stream)
         channel.users -= 1
+        self._count(-1)
         if not channel.users:
             channel.close()
             if self._channels.get(channel_id) is channel:
