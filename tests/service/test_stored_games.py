@@ -243,6 +243,16 @@ def test_records_of_version_2_keep_their_meaning(case):
     assert not case["watch_id"] or watch_id(case["name"], record.token) == case["watch_id"]
 
 
+def test_a_key_that_version_2_stored_without_its_moves_still_gets_its_answer(replicas, monkeypatch):
+    (one, _), case = replicas, data("stored_games_2.json")[0]
+    fields = case["fields"]
+    monkeypatch.setattr(time, "time", lambda: fields["ended_at"] + 1)
+    write = Write(case["name"], None, bytes.fromhex(case["record"]), fields["expires_at"], 1, "finished")
+    asyncio.run(one.store.save([write], time.time()))
+    answer = one.request(case["name"] + fields["token"], {"key": "a", "moves": as_moves((4, 4), ("flag", 0, 0))})
+    assert (answer["moves"], answer["by"], answer["status"]) == (2, "one", "playing")
+
+
 @pytest.mark.parametrize("case", data("stored_games.json"), ids=lambda case: case["what"])
 def test_a_stored_game_opens_whole(case, replicas, tmp_path, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: case["now"])

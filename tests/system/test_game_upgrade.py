@@ -12,7 +12,20 @@ import pytest
 
 from minewright.games.sqlite_file import FILE
 from tests.servers.stack import wait_until
-from tests.service.playing import join, ok, play_out, results_after, send, show, show_race, start, watch, watcher
+from tests.service.playing import (
+    join,
+    next_after,
+    ok,
+    play_out,
+    resign,
+    results_after,
+    send,
+    show,
+    show_race,
+    start,
+    watch,
+    watcher,
+)
 from tests.service.test_games import SEEDED
 from tests.support import KEY, SECRET, client_for, metric
 from tests.system.record_games import FOLDER, RANKED
@@ -73,6 +86,20 @@ def test_what_a_release_stored_opens_and_goes_on(stack, tmp_path, file):
         if races:
             assert show_race(api, races["running"])["status"] == "finished"
             assert ok(join(api, races["waiting"], "eve"))["race"] == races["waiting"]["id"]
+            go_on_from_a_race(api, races["running"], [games["resigned seat"], games["running seat"]])
+
+
+def go_on_from_a_race(api, race, seats):
+    """The release gave it no watch id, and did not store what it was asked to be."""
+    seen = show_race(api, {"id": show(api, watcher(seats[0]))["race"]})
+    assert seen == show_race(api, race) | {"id": None}
+    new_seats = [ok(next_after(api, seat)) for seat in seats]
+    for seat in new_seats:
+        resign(api, seat)
+    following = show_race(api, {"id": new_seats[0]["race"]})
+    assert all(following[name] == seen[name] for name in ("width", "mines", "start", "seats", "time_limit", "status"))
+    assert following["board"] != seen["board"]
+    assert ok(api.get(f"/v1/boards/{following['board']}"))["analysis"]["no_guess"]
 
 
 def play_to_a_win(api, game):
