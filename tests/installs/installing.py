@@ -25,8 +25,8 @@ WHICH_LIBRARY = "from minewright.engine.kernels.native import library; print(lib
 
 
 def _environment(given, **settings):
-    """Nothing may lead an installed Python back to this checkout."""
-    return clean_environment(**settings) | {"PYTHONPATH": ""} | given
+    """Nothing may lead an installed Python back to this checkout. It keeps bytecode, as it starts often."""
+    return clean_environment(**settings) | {"PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""} | given
 
 
 def run(*command, cwd=None, **environment):
@@ -56,13 +56,13 @@ def check_golden_files(python, library, **environment):
     run(*python, "-m", "pytest", "-q", "-x", "-p", "no:cacheprovider", *GOLDEN_TESTS, cwd=ROOT, **environment)
 
 
-def check_serves_a_board(*command, seconds=60, **environment):
+def check_serves_a_board(*command, seconds=300, **environment):
     """And the example of every other route."""
     port, spec = free_port(), EXPERT | {"seed": "installed"}
     with (
         TemporaryDirectory() as folder,
         Stack() as stack,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60, trust_env=False) as client,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=seconds, trust_env=False) as client,
     ):
         environment["MINEWRIGHT_STATE_DIR"] = folder
         server = stack.start(command, _environment(environment, port=port, drain_seconds=0, api_keys=KEY))

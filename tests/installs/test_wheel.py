@@ -32,7 +32,10 @@ def test_the_wheel_serves_on_the_newest_python_and_versions_with_no_tools(dist, 
     check_serves_a_board(tmp_path / "bin" / "minewright", "serve", **no_cache)
     stack.start_redis()
     on_redis = no_cache | {"MINEWRIGHT_REDIS_URL": stack.redis_url, "MINEWRIGHT_DAILY_SECRET": SECRET}
-    stack.start([tmp_path / "bin" / "minewright", "worker", "--processes", "2"], clean_environment() | on_redis)
+    stack.start(
+        [tmp_path / "bin" / "minewright", "worker", "--processes", "2"],
+        clean_environment() | on_redis | {"PYTHONPATH": ""},
+    )
     check_serves_a_board(tmp_path / "bin" / "minewright", "serve", "--processes", "2", **on_redis)
     assert not (tmp_path / "unused").exists()
 

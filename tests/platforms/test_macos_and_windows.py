@@ -63,23 +63,24 @@ def wine(wheel_for, uv, tmp_path_factory):
         "WINEDLLOVERRIDES": "ucrtbase=n,b;mscoree,mshtml,winedbg.exe=",  # Microsoft's own C library, and no dialogs
         "WINEPATH": f"Z:{python}/Library/bin",
         "PYTHONPATH": f"Z:{folder}/packages",
-        "PYTHONDONTWRITEBYTECODE": "",
     }
     run("wine", "winecfg", "-v", "win10", **environment)
     yield ["wine", python / "python.exe"], environment
     run("wineserver", "--wait", **environment)
 
 
-@pytest.mark.parametrize("hidden", ["", "X86_V4", "X86_V3 X86_V4"], ids=["best", "avx2", "baseline"])
-def test_windows_makes_the_golden_boards(wine, hidden):
+@pytest.mark.parametrize(("level", "hidden"), [("avx2", "X86_V4"), ("baseline", "X86_V3 X86_V4")])
+def test_windows_makes_the_golden_boards(wine, level, hidden):
+    """Wine 8 does not offer AVX-512."""
     python, environment = wine
     library = run(*python, golden_boards.__file__, NPY_DISABLE_CPU_FEATURES=hidden, **environment).strip()
-    assert library.endswith({"": ".pyd", "X86_V4": "avx2.pyd"}.get(hidden, "baseline.pyd"))
+    assert library.endswith(f"{level}.pyd")
 
 
 def test_windows_serves(wine):
     python, environment = wine
-    check_serves_a_board(*python, "-m", "minewright", "serve", seconds=300, **environment)
+    on_pipes = ["bash", "-c", 'exec "$@" < <(:) > >(cat) 2>&1', "-"]  # Python finds Wine's files invalid as streams
+    check_serves_a_board(*on_pipes, *python, "-m", "minewright", "serve", seconds=300, **environment)
 
 
 def test_an_intel_mac_is_told_what_to_do():

@@ -47,14 +47,14 @@ def from_conda_forge(program: str) -> str:
 
 def foreign_python(platform: str, version: str) -> Path:
     """The folder of a Python for another of conda's platforms, to run under an emulator."""
-    from rattler import BuildString, GenericVirtualPackage, PackageName, Platform, Version, install, solve
+    from rattler import BuildString, GenericVirtualPackage, PackageName, Subdir, Version, install, solve
 
     async def fetch(prefix: Path) -> None:
         has = ["__glibc", "__linux", "__unix"] if platform.startswith("linux") else ["__win"]
         system = [GenericVirtualPackage(PackageName(name), Version("10"), BuildString("0")) for name in has]
         wanted, platforms = [f"python {version}.*"], [platform, "noarch"]
         records = await solve(["conda-forge"], wanted, platforms=platforms, virtual_packages=system)
-        await install(records, target_prefix=prefix, platform=Platform(platform), show_progress=False)
+        await install(records, target_prefix=prefix, platform=Subdir(platform), show_progress=False)
 
     folder = TOOLS / f"python{version}-{platform}"
     with FileLock(TOOLS / f"{folder.name}.lock"):
