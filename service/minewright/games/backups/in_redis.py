@@ -36,7 +36,7 @@ def add(redis: Redis, contents: Contents) -> int:
     with redis.pipeline(transaction=False) as pipeline:
         for games in contents.games:
             for game in games:
-                values = [game.name, game.expires_at, game.record or b"", *game.pages]
+                values: list[str | float | bytes] = [game.name, game.expires_at, game.record or b"", *game.pages]
                 add_game([GAME + game.name, UNLISTED], values, pipeline)
             added += sum(pipeline.execute())
         for name, value in contents.served_days.items():
@@ -46,7 +46,8 @@ def add(redis: Redis, contents: Contents) -> int:
         for cursor, result in contents.results:
             if result not in had:
                 # A reader's cursor may have passed the old ones, if this Redis has results of its own.
-                pipeline.xadd(RESULTS, {"result": result}, "*" if known else cursor).expire(RESULTS, RESULT_SECONDS)
+                pipeline.xadd(RESULTS, {"result": result}, "*" if known else cursor)
+                pipeline.expire(RESULTS, RESULT_SECONDS)
         pipeline.execute()
     return added
 
@@ -64,8 +65,10 @@ def _games(redis: Redis, results: list[Result]) -> Iterator[list[Game]]:
         rounds_left -= not wanted
         with redis.pipeline() as pipeline:
             for name in names:
-                pipeline.lrange(GAME + name, 0, -1).pttl(GAME + name)
-            pipeline.xrange(CHANGES, f"({cursor}").xrange(RESULTS, f"({results[-1].cursor}" if results else "-")
+                pipeline.lrange(GAME + name, 0, -1)
+                pipeline.pttl(GAME + name)
+            pipeline.xrange(CHANGES, f"({cursor}")
+            pipeline.xrange(RESULTS, f"({results[-1].cursor}" if results else "-")
             *replies, changes, ended = pipeline.execute()
         now = time.time()
         yield [
