@@ -67,7 +67,7 @@ def test_a_seed_stays_text_in_csv():
         (["generate", "--difficulty", "expert", "--click", "a"], {}, "ROW,COL"),
         (["generate", "--colour"], {}, "--colour"),
         (["analyze", "no such\nfile"], {}, "No such file"),
-        (["daily", "9999-01-01"], {}, "not out yet"),
+        (["daily", "9999-01-01"], {"daily_secret": SECRET}, "not out yet"),
         (["simulate", "--difficulty", "expert", "--boards", 10**12], {}, "boards must be"),
         (["worker"], {}, "MINEWRIGHT_REDIS_URL"),
         (["serve", "--host", "0.0.0.0"], {}, "MINEWRIGHT_DAILY_SECRET"),

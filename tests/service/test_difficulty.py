@@ -66,7 +66,7 @@ def test_a_pack_covers_every_cell(api):
 
 def test_a_pack_too_large_for_a_batch_is_refused(api):
     response = api.post("/v1/batches", json={"difficulty": "beginner", "cover": 900}, headers=WAIT)
-    assert "1,000 boards" in problem(response, 422, "search_exhausted", "cover")
+    assert "1,000 of these boards" in problem(response, 422, "search_exhausted", "cover")
 
 
 @pytest.mark.parametrize(
