@@ -20,11 +20,9 @@ _MAX_LINES, _MAX_CHARACTERS = 20_000, 1_000_000
 
 def decode(data: bytes) -> str | None:
     """The text in a file, or None if it is binary. What is not Unicode is taken for Windows-1252."""
-    encoding = json.detect_encoding(data)  # by a byte order mark, or by the zero bytes in the first letters
-    try:
-        text = data.decode(encoding, "strict" if encoding == "utf-8" else "replace")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
+    from bs4 import UnicodeDammit  # only now, as it is slow to import
+
+    text = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"]).unicode_markup or ""
     return text if len(_CONTROL.findall(text)) <= len(text) // 100 else None
 
 
