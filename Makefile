@@ -16,13 +16,14 @@ stack: .venv/.test  ## Serve with a real Redis and a worker, until Ctrl-C
 test: .venv/.test
 	$(BIN)/pytest $(IN_PARALLEL) tests/engine tests/service
 
-test-system: .venv/.test  ## The slow ones: a browser, killed processes, upgrades and other people's clients
-	$(BIN)/pytest $(IN_PARALLEL) tests/browser tests/system
+# These mostly wait, so three processes share two cores. The longest test is in tests/system, which therefore goes first.
+test-system: .venv/.dev  ## The slow ones: a browser, killed processes, upgrades and other people's clients
+	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder tests/system tests/browser
 
 test-bounds: .venv/.test  ## The engine again, with every index checked. The tests of files hardly reach a kernel
 	KERNEL_BOUNDS=1 $(BIN)/pytest -q $(IN_PARALLEL) tests/engine $(FILE_TESTS:%=--ignore tests/engine/test_%.py)
 
-test-installs: .venv/.test  ## The builder, and a first board from each way of installing
+test-installs: .venv/.dev  ## The builder, and a first board from each way of installing
 	$(BIN)/pytest $(IN_PARALLEL) tests/installs
 
 test-platforms: .venv/.dev  ## Other systems, processors and Pythons. It needs the Debian packages in docs/internals/kernels.md
