@@ -18,9 +18,20 @@ def add_rows(database, count):
             database.execute("INSERT INTO rows VALUES (randomblob(?))", [ROW_BYTES])
 
 
+def in_turn(action):
+    """SQLite keeps no queue, so writers that never pause can shut one out for longer than it waits."""
+    while True:
+        try:
+            return action()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+
+
 def add_rows_to(file, count):
-    with closing(Database(file, TABLES)) as database:
-        add_rows(database, count)
+    with closing(in_turn(lambda: Database(file, TABLES))) as database:
+        for _ in range(count):
+            in_turn(lambda: add_rows(database, 1))
         return file.with_name("file-wal").stat().st_size
 
 

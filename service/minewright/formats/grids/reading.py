@@ -93,9 +93,13 @@ def _first_line_options(section: Section, legend: Legend) -> Iterator[_Option]:
     cut = partial(_cut_options, has_border=has_border, legend=legend)
     numbers, facts = numbers_in(first.cells), read_facts(note.cells for note in notes)[0]
     could_be_size = rest and len(numbers) > 1 and all(numbers[:2]) and not (is_framed(first.cells) or facts.size)
+    remark = ""
+    if could_be_size:
+        remark = (
+            f"Line {first.number} was taken for a row, as the rest make no {numbers[0]}×{numbers[1]} {legend.noun}."
+        )
     for option in cut(notes, section.rows):
-        remark = option.cut.remark or f"Line {first.number} was taken for a row." * bool(could_be_size)
-        yield option._replace(cut=option.cut._replace(remark=remark))
+        yield option._replace(cut=option.cut._replace(remark=option.cut.remark or remark))
     if could_be_size:
         yield from cut([*notes, first], rest)
     if rest and not cells_of(first.cells):
