@@ -125,3 +125,8 @@ def test_a_mask_is_read_like_any_other_grid(text):
 
 def test_a_mask_of_hexagons_may_be_drawn():
     assert read_mask(" # #\n# # #\n # #", "hex") == ["-##", "###", "-##"]
+
+
+def test_a_size_in_either_order_does_not_explain_empty_lines_away():
+    with pytest.raises(UnreadableBoard, match="empty line"):
+        read_clues("3x5x2\n\n\n  1 1\n  1 1\n\n1   1\n", None, None)

@@ -54,6 +54,9 @@ def _split(lines: list[Line], rows: list[Line], notes: list[Line], legend: Legen
             del gaps[below.number]  # it only sets off a table's heading, or a size
     facts = read_facts(note.cells for note in notes)[0]
     heights = {facts.height, *(facts.size or ())}
+    if _fits_turned(lines, rows, facts.size, legend):
+        fault = "has an empty line, which may be a row: remove it, or write a symbol in each empty cell."
+        raise Ambiguous(f"The {legend.noun} {fault}", legend.field)
     if any(empty for empty, _ in gaps.values()) and _looks_trimmed([row.cells for row in rows], legend):
         if rows[-1].number + 1 - rows[0].number in heights:
             return [lines[rows[0].number - 1 : rows[-1].number]]
@@ -78,6 +81,17 @@ def _split(lines: list[Line], rows: list[Line], notes: list[Line], legend: Legen
             legend.field,
         )
     return parts
+
+
+def _fits_turned(lines: list[Line], rows: list[Line], size: tuple[int, int] | None, legend: Legend) -> bool:
+    """Whether the size fits the rows one way round, and the other way with empty lines in and around them as rows."""
+    if not size and "x" in rows[0].cells and len(own := numbers_in(rows[0].cells)) > 1:
+        rows, size = rows[1:], (own[0], own[1])
+    cells = "".join(row.cells for row in rows)
+    if not size or " " not in cells or not legend.takes_empty(cells):
+        return False
+    has_gap = any(empty_between(lines, a, b) for a, b in pairwise(rows))
+    return has_gap and len(rows) == min(size) and rows[-1].number + 1 - rows[0].number < max(size)
 
 
 def _looks_trimmed(rows: list[str], legend: Legend) -> bool:
